@@ -1,0 +1,1 @@
+"""Files and downloads in, the data model out."""

@@ -1,0 +1,1 @@
+"""The model interface, the baselines, `auto`, and what serves every model."""
