@@ -1,0 +1,5 @@
+"""The default model."""
+
+from sonocline.models.auto.model import Auto
+
+__all__ = ["Auto"]
