@@ -1,0 +1,1 @@
+"""Sound speed, pressure and depth, absorption, and the kinds of temperature and salinity."""
