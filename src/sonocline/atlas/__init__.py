@@ -1,0 +1,1 @@
+"""The bundled climatology and sea floor, and the simulated ocean."""
