@@ -1,0 +1,86 @@
+"""Run Dask work with progress, on local threads or on whichever cluster is current."""
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from functools import cache
+from typing import Any, TypeVar
+
+import xarray as xr
+from threadpoolctl import ThreadpoolController
+
+from sonocline.errors import InputError
+from sonocline.progress import progress
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 10
+POLL_SECONDS = 0.5
+
+
+def is_lazy(data: xr.Dataset) -> bool:
+    """Whether any variable is backed by Dask."""
+    return any(variable.chunks is not None for variable in data.variables.values())
+
+
+def compute(work: T, description: str) -> T:
+    """Compute a Dask collection, or a list of them, and show how far it has come."""
+    with progress(description, 1.0) as advance:
+        return _on_cluster(work, advance) if current_client() else _on_threads(work, advance)
+
+
+def current_client() -> Any:
+    """The dask.distributed client in use, or None."""
+    try:
+        return sys.modules["distributed"].default_client()
+    except (KeyError, ValueError):
+        return None
+
+
+def connect(address: str) -> Any:
+    """A client of the dask.distributed scheduler at `address`, for use in a `with` block."""
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
+            "and give its address as tcp://HOST:PORT"
+        ) from error
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS from starting threads of its own under ours."""
+    return _blas().limit(limits=1, user_api="blas")
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _on_threads(work: T, advance: Callable[[float], None]) -> T:
+    import dask
+    from dask.callbacks import Callback
+
+    def finished(key: Any, result: Any, graph: Any, state: dict[str, Any], worker: Any) -> None:
+        advance(1 / sum(len(state[stage]) for stage in ("ready", "waiting", "running", "finished")))
+
+    with one_blas_thread(), Callback(posttask=finished):
+        return dask.compute(work)[0]
+
+
+def _on_cluster(work: T, advance: Callable[[float], None]) -> T:
+    import dask
+    from distributed import futures_of, wait
+
+    (running,) = dask.persist(work)
+    futures, shown = futures_of(running), 0.0
+    while shown < 1 and futures:
+        with suppress(TimeoutError):
+            wait(futures, timeout=POLL_SECONDS)
+        share = sum(future.done() for future in futures) / len(futures)
+        advance(share - shown)
+        shown = share
+    return dask.compute(running)[0]

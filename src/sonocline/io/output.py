@@ -1,0 +1,85 @@
+"""Write any Dataset as CF NetCDF, Zarr or CSV. The caller sees to it that this is atomic."""
+
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from sonocline.conventions import with_attributes
+from sonocline.errors import InputError
+from sonocline.io.computing import compute, current_client, is_lazy
+
+MOST_CSV_ROWS = 20_000_000
+# What a row of a table needs, to be understood when it has been copied out of the file.
+CSV_ATTRIBUTES = ("simulated", "source", "model", "level", "sonocline_version")
+
+
+def write_netcdf(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
+    """Write NetCDF-4, a chunk at a time if `data` is lazy."""
+    if is_lazy(data) and current_client():
+        # HDF5 cannot be written from several machines, nor survive a lost writer; Zarr can.
+        import dask
+
+        with TemporaryDirectory(dir=path.parent) as store:
+            write_zarr(data, Path(store), description)
+            with dask.config.set(scheduler="threads"):
+                _as_cf(xr.open_zarr(store, consolidated=False)).to_netcdf(path, engine="netcdf4")
+    elif is_lazy(data):
+        compute(_as_cf(data).to_netcdf(path, engine="netcdf4", compute=False), description)
+    else:
+        _as_cf(data).to_netcdf(path, engine="netcdf4")
+
+
+def write_zarr(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
+    """Write a Zarr store, in the format that every version of Zarr reads."""
+    data = _as_cf(data)
+    if not is_lazy(data):
+        data.to_zarr(path, mode="w", zarr_format=2)
+        return
+    lazy = {name: v for name, v in data.variables.items() if v.chunks}
+    for variable in lazy.values():  # Zarr's chunks are all of one size
+        variable.data = variable.data.rechunk(variable.data.chunksize)
+    compute(data.to_zarr(path, mode="w", zarr_format=2, compute=False), description)
+
+
+def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
+    """Write one row for each cell that holds a value, and one column for each variable."""
+    data = _as_cf(data)
+    rows = np.prod([float(size) for size in data.sizes.values()])
+    if rows > MOST_CSV_ROWS:
+        raise InputError(
+            f"a table of {rows:,.0f} rows is over the limit of {MOST_CSV_ROWS:,}: "
+            "write .nc or .zarr, or choose a smaller box"
+        )
+    if is_lazy(data):
+        data = compute(data, description)
+    widest = max(data.values(), key=lambda variable: variable.ndim)
+    order = [*widest.dims, *(dim for dim in data.dims if dim not in widest.dims)]
+    table = data.to_dataframe(order) if order else data.expand_dims("row").to_dataframe()
+    cells = [name for name, variable in data.items() if variable.ndim == widest.ndim]
+    table = table.dropna(how="all", subset=cells).reset_index(drop=not order)
+    table = table[[*(name for name in table if name not in data.data_vars), *data.data_vars]]
+    table = table.assign(
+        **{k: data.attrs[k] for k in CSV_ATTRIBUTES if k in data.attrs and k not in table}
+    )
+    for name in table.select_dtypes(["object", "string"]):
+        # A spreadsheet would run text that starts like a formula.
+        table[name] = table[name].astype("string").str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
+    table.to_csv(path, index=False)
+
+
+def _as_cf(data: xr.Dataset) -> xr.Dataset:
+    data = with_attributes(data).drop_encoding()
+    made = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} written by sonocline"
+    stamp = {"Conventions": "CF-1.11", "sonocline_version": version("sonocline"), "history": made}
+    data.attrs = {"title": f"sonocline {data.attrs.get('kind', 'data')}"} | data.attrs | stamp
+    for name, variable in data.variables.items():
+        encoding: dict[str, Any] = {"_FillValue": None} if name in data.dims else {}
+        if variable.dtype.kind == "M":
+            encoding |= {"units": "seconds since 1970-01-01", "dtype": "f8", "calendar": "standard"}
+        variable.encoding = encoding
+    return data
