@@ -1,4 +1,4 @@
-"""The `sonocline` command. Each subcommand is the function of its name in the module of its name."""
+"""The `sonocline` command. Each subcommand is a function in a module of the same name."""
 
 import importlib
 import signal
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         try:
             status = _application(arguments[0])(arguments, "sonocline", standalone_mode=False)
         except typer.TyperException as error:
-            _fail(f"{error.format_message()} See --help.", 2)
+            _fail(f"{error.format_message().rstrip('.')}: see --help", 2)
         except InputError as error:
             _fail(str(error), 1)
         except OSError as error:
@@ -46,7 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _application(first: str) -> typer.Typer:
-    application = typer.Typer(add_completion=False, rich_markup_mode=None)
+    application = typer.Typer(
+        add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
     application.callback()(_root)
     for name in [first] if first in COMMANDS else COMMANDS:
         application.command(name)(getattr(importlib.import_module(f"{__name__}.{name}"), name))

@@ -8,7 +8,7 @@ import functools
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -27,7 +27,7 @@ def _option(*names: str, help: str, metavar: str | None = None) -> Any:
 
 Reading: TypeAlias = dict[str, Any]
 
-_DATA = typer.Argument(metavar="DATA...", help="Files, folders or glob patterns.")
+_DATA = typer.Argument(metavar="DATA", help="Files, folders or glob patterns.")
 Data = Annotated[list[str], _DATA]
 OptionalData = Annotated[list[str] | None, _DATA]
 _OUTPUT = _option(
@@ -146,6 +146,11 @@ def pairs(items: list[str] | None, option: str) -> dict[str, str]:
     return {key.strip(): value.strip() for key, _, value in split}
 
 
+def listed(text: str | None) -> list[str]:
+    """The items of a comma-separated option."""
+    return [item.strip() for item in (text or "").split(",") if item.strip()]
+
+
 def model_settings(
     items: list[str] | None, device: str | None = None, checkpoint: Path | None = None
 ) -> dict[str, Any]:
@@ -173,16 +178,24 @@ def allow_local_models(*names: str | None) -> None:
 
 
 @contextmanager
-def running(output: Path | None, scheduler: str | None = None) -> Iterator[None]:
-    """Check the output's name before any work is done, and join the cluster if one is given."""
+def running(
+    output: Path | None, scheduler: str | None = None, keep: Iterable[str | Path | None] = ()
+) -> Iterator[None]:
+    """Check the output's name before any work is done, and join the cluster if one is given.
+
+    `keep` names the command's other files, which the output may not replace.
+    """
     from sonocline.io.computing import connect
     from sonocline.models.tiles import scratch_in
     from sonocline.workflows.write import check_output
 
     with ExitStack() as stack:
         if output is not None:
+            target = check_output(output)
+            if any(path and Path(path).expanduser().resolve() == target for path in keep):
+                raise InputError(f"{output} is also another of the command's files: rename it")
             # Scratch files go beside the output: that disk is a real one, and workers can see it.
-            stack.enter_context(scratch_in(check_output(output).parent))
+            stack.enter_context(scratch_in(target.parent))
         if scheduler:
             stack.enter_context(connect(scheduler))
         yield

@@ -116,6 +116,10 @@ class FittedModel:
         """What the model's own `fit` returned for a variable, by default the first."""
         return unnest(unnest(self.dataset, name or self.variables[0]), "model")
 
+    def normal(self, name: str | None = None) -> xr.DataArray:
+        """A variable's mean in each calendar month of the fitted years, January first."""
+        return unnest(unnest(self.dataset, name or self.variables[0]), "error").normal
+
     def predict(
         self, history: xr.DataArray | xr.Dataset, *, level: float = 0.9, draws: int = 0
     ) -> xr.Dataset:

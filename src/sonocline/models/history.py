@@ -1,11 +1,13 @@
 """Check what a model is given, and put it in the one shape that models see."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from sonocline.conventions import month_label, month_start, wrap_longitude
-from sonocline.errors import InputError, notify
+from sonocline.conventions import Labelled, month_label, month_start, wrap_longitude
+from sonocline.errors import InputError, choose, notify
 
 FEWEST_MONTHS = 24
 MOST_MONTHS = 12_000
@@ -30,6 +32,15 @@ def as_history(data: xr.DataArray | xr.Dataset, unnamed: str = "value") -> xr.Da
         data = data.expand_dims("depth")
     order = ["time", "depth", *sorted(grid - {"time", "depth"}, key=str)]
     return _monthly(data).transpose(*order).astype(np.float32, copy=False)
+
+
+def pick(data: Labelled, names: str | Sequence[str] | None, default: str) -> Labelled:
+    """The variables asked for; if none is, a Dataset's only variable, or else `default`."""
+    if not isinstance(data, xr.Dataset) or (not names and len(data.data_vars) == 1):
+        return data
+    names = [names] if isinstance(names, str) else names or [default]
+    held = {str(name).lower(): name for name in data.data_vars}
+    return data[[choose(held, name.replace("-", "_"), "variable") for name in names]]
 
 
 def require_length(history: xr.Dataset) -> None:

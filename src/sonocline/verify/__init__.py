@@ -1,0 +1,1 @@
+"""Scores of forecasts over rolling origins."""
