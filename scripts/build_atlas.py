@@ -1,7 +1,7 @@
 """Build the bundled atlas from NOAA's public-domain Levitus climatology and ETOPO5 relief.
 
-    apt-get install ferret-datasets
-    python scripts/build_atlas.py [/usr/share/ferret-vis/data]
+apt-get install ferret-datasets
+python scripts/build_atlas.py [/usr/share/ferret-vis/data]
 """
 
 import sys
@@ -25,6 +25,23 @@ REACH = 4  # cells through which deep water spreads sideways, under a slope
 BASIN_DEPTH = 1000  # m; from here down, water that differs so much is in another basin:
 BASIN_CONTRAST = np.array([1.0, 0.3])[:, None, None]  # °C, salinity
 SEASONAL_DEPTHS = DEPTHS[DEPTHS < 1000]
+
+# Levitus leaves out two seas, and the nearest water that it has is 25 m/s or more from theirs.
+# These round figures are typical of each sea; they are not an analysis of measurements.
+NOMINAL = {
+    "Black Sea": {
+        "lat": (41, 48), "lon": (27, 42), "middle": (43, 34), "surface": 0,
+        "depth": (0, 20, 50, 75, 100, 200, 400, 1000, 2000),
+        "temperature": (15, 13, 8, 7.8, 8.2, 8.7, 8.9, 9, 9.1),
+        "salinity": (18, 18.2, 18.7, 19.7, 20.4, 21.5, 22, 22.3, 22.3),
+    },
+    "Caspian": {
+        "lat": (36, 48), "lon": (46, 55), "middle": (38, 51), "surface": 28,
+        "depth": (0, 20, 50, 100, 200, 400, 1000),
+        "temperature": (16, 14, 9, 7.5, 6.3, 5.7, 5.5),
+        "salinity": (12.7, 12.7, 12.8, 12.9, 13, 13, 13),
+    },
+}  # fmt: skip
 
 
 def load(path: Path, name: str) -> Floats:
@@ -67,12 +84,17 @@ def fill_land(values: Floats, sea: Mask, field: Field) -> Floats:
 
 
 def annual(folder: Path) -> tuple[Floats, Mask]:
-    """Temperature and salinity everywhere, and where there is sea."""
+    """Temperature and salinity everywhere, and where Levitus has them."""
     water = np.stack([load(folder / "levitus_climatology.cdf", n) for n in ("TEMP", "SALT")])
     water[:, np.isnan(water).any(axis=0)] = np.nan
     sea = np.isfinite(water[0, 0])
     fill_below_floor(water)
-    return fill_land(water, sea, archive.TEMPERATURE), sea
+    for nominal in NOMINAL.values():
+        rows, columns = slice(*np.add(nominal["lat"], 90)), slice(*nominal["lon"])
+        for values, name in zip(water, ("temperature", "salinity"), strict=True):
+            column = np.interp(DEPTHS, nominal["depth"], nominal[name])
+            values[:, rows, columns] = column[:, None, None]
+    return fill_land(water, np.isfinite(water[0, 0]), archive.TEMPERATURE), sea
 
 
 def seasons(folder: Path) -> Floats:
@@ -92,7 +114,12 @@ def floor(folder: Path, sea: Mask) -> Floats:
     depth = -load(folder / "etopo5.cdf", "ROSE")[:-1]
     waters, _ = ndimage.label(depth > 0, np.ones((3, 3)))
     seas = np.unique(waters[6::12, 6::12][sea])
-    return np.where(np.isin(waters, seas[seas > 0]), depth, 0)
+    floor = np.where(np.isin(waters, seas[seas > 0]), depth, 0)
+    for nominal in NOMINAL.values():
+        lat, lon = nominal["middle"]
+        here = waters == waters[(lat + 90) * 12, lon * 12]
+        floor[here] = np.maximum(depth[here] - nominal["surface"], 0)
+    return floor
 
 
 def bands(field: Field, values: np.ndarray, dtype: type) -> Iterator[tuple[str, Integers]]:

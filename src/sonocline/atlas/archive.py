@@ -5,7 +5,7 @@ It is a NumPy archive, written by `scripts/build_atlas.py`. Each band holds whol
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,7 @@ from sonocline.seawater.pointwise import check_possible
 PATH = Path(__file__).with_name("atlas.npz")
 BAND_DEGREES = 6
 
-DEPTHS = np.array(
-    [0, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400, 600, 800, 1000, 1200, 1500, 2000, 3000, 4000, 5000.0]
-)  # fmt: skip
+DEPTHS = np.r_[0.0, 10, 20, 30, 50, 75, 100, 150, 200, 300, 400:1201:200, 1500, 2000:5001:1000]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Field:
         return round(BAND_DEGREES / self.spacing)
 
     def corners(self, lat: Floats, lon: Floats) -> tuple[Integers, Integers, Floats]:
-        """Rows, columns and bilinear weights of the four nodes around each place, on a first axis."""
+        """Rows, columns and bilinear weights, on a first axis of four nodes around each place."""
         y, x = (lat + 90 - self.origin) / self.spacing, (lon - self.origin) / self.spacing
         row, column = np.floor(np.nan_to_num([y, x])).astype(int)
         north, east = y - row, x - column
@@ -84,7 +82,7 @@ def labelled(values: Any, name: str) -> xr.DataArray:
     return values
 
 
-@lru_cache(maxsize=None)  # all bands together are 20 MB
+@cache  # all bands together are 20 MB
 def _band(name: str, band: int) -> Integers:
     steps = member(f"{name}/{band}")
     return np.moveaxis(steps.cumsum(-1, dtype=steps.dtype), (-2, -1), (0, 1)).copy()

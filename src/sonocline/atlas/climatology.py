@@ -6,7 +6,15 @@ import gsw
 import numpy as np
 import xarray as xr
 
-from sonocline.atlas.archive import DEPTHS, MEASURED, SALINITY, SEASONS, TEMPERATURE, Field, labelled
+from sonocline.atlas.archive import (
+    DEPTHS,
+    MEASURED,
+    SALINITY,
+    SEASONS,
+    TEMPERATURE,
+    Field,
+    labelled,
+)
 from sonocline.conventions import Floats, with_attributes
 
 SOURCE = "Levitus climatology (NOAA)"
@@ -31,7 +39,7 @@ def climatology(*, lat: Any, lon: Any, depth: Any = None, month: Any = None) -> 
 
     >>> water = climatology(lat=50, lon=-145, depth=0, month=[2, 8])
     >>> water.temperature.round().values
-    array([ 6., 13.], dtype=float32)
+    array([ 5., 13.], dtype=float32)
     """
     lat, lon = xr.broadcast(labelled(lat, "lat"), labelled(lon, "lon"))
     depth = labelled(DEPTHS if depth is None else depth, "depth")
@@ -42,12 +50,32 @@ def climatology(*, lat: Any, lon: Any, depth: Any = None, month: Any = None) -> 
     temperature, salinity = _at_depth(temperature, depth), _at_depth(salinity, depth)
     if depth.max() > DEPTHS[-1]:
         temperature = temperature + xr.apply_ufunc(_compression, temperature, salinity, depth)
-    temperature = np.maximum(temperature, -0.0575 * salinity - 7.6e-4 * depth)  # freezing
+    temperature = np.maximum(temperature, freezing_point(salinity, depth))
     water = xr.Dataset({"temperature": temperature, "salinity": salinity}).astype(np.float32)
     for name in water:
         water[name].attrs = {}
     order = dict.fromkeys([*getattr(month, "dims", ()), *depth.dims, *lat.dims])
     return with_attributes(water.transpose(*order)).assign_attrs(source=SOURCE)
+
+
+def covered(*, lat: Any, lon: Any) -> xr.DataArray:
+    """Whether Levitus has a cell of its own next to the place.
+
+    It has none inland, in small bays, or in the Black Sea and the Caspian. For those two,
+    `climatology` gives one nominal profile each.
+
+    >>> covered(lat=43, lon=[5, 34]).values
+    array([ True, False])
+    """
+    lat, lon = xr.broadcast(labelled(lat, "lat"), labelled(lon, "lon"))
+    rows, columns, weights = MEASURED.corners(lat.to_numpy(), lon.to_numpy())
+    near = (weights * MEASURED.at(rows, columns)).sum(axis=0) > 0
+    return xr.DataArray(near, lat.coords, lat.dims, name="covered")
+
+
+def freezing_point(salinity: Any, depth: Any) -> Any:
+    """In °C, by a plane that is within 0.1 of TEOS-10 wherever water is near to freezing."""
+    return -0.0555 * salinity - 7.6e-4 * depth
 
 
 def _columns(field: Field, lat: xr.DataArray, lon: xr.DataArray) -> xr.DataArray:
