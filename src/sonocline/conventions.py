@@ -70,7 +70,7 @@ def parse_month(text: object) -> pd.Timestamp:
 
 def month_label(time: Any) -> str:
     """A month as it is printed, such as 2019-03."""
-    return f"{pd.Timestamp(time):%Y-%m}"
+    return str(np.asarray(time).astype("datetime64[M]"))
 
 
 def month_number(time: Any) -> Integers:

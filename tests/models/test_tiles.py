@@ -55,6 +55,6 @@ def test_each_chunk_is_computed_once(history, tmp_path):
 
 
 def test_data_too_large_for_the_disk_is_refused_before_it_is_read(history):
-    huge = history.isel(lat=2, lon=2).chunk(time=1).expand_dims(lat=10**6, lon=10**5)
+    huge = history.isel(lat=2, lon=2, drop=True).chunk(time=1).expand_dims(lat=10**6, lon=10**5)
     with pytest.raises(InputError, match=r"needs 96,000\.0 GB"):
         sonocline.fit(huge)

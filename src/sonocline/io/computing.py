@@ -61,21 +61,21 @@ def _blas() -> ThreadpoolController:
 
 
 def _on_threads(work: T, advance: Callable[[float], None]) -> T:
-    import dask
+    import dask.base
     from dask.callbacks import Callback
 
     def finished(key: Any, result: Any, graph: Any, state: dict[str, Any], worker: Any) -> None:
         advance(1 / sum(len(state[stage]) for stage in ("ready", "waiting", "running", "finished")))
 
     with one_blas_thread(), Callback(posttask=finished):
-        return dask.compute(work)[0]
+        return dask.base.compute(work)[0]
 
 
 def _on_cluster(work: T, advance: Callable[[float], None]) -> T:
-    import dask
+    import dask.base
     from distributed import futures_of, wait
 
-    (running,) = dask.persist(work)
+    (running,) = dask.base.persist(work)
     futures, shown = futures_of(running), 0.0
     while shown < 1 and futures:
         with suppress(TimeoutError):
@@ -83,4 +83,4 @@ def _on_cluster(work: T, advance: Callable[[float], None]) -> T:
         share = sum(future.done() for future in futures) / len(futures)
         advance(share - shown)
         shown = share
-    return dask.compute(running)[0]
+    return dask.base.compute(running)[0]

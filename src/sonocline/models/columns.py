@@ -8,7 +8,6 @@ import math
 import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -54,8 +53,9 @@ def over_columns(
         chunks = (*variable.shape[:-1], *tiles.values())
         empty = dask.array.empty(shape, chunks=chunks, dtype=variable.dtype)
         template[name] = ((*variable.dims[:-1], *space), empty)
-    task = partial(_in_memory, function=function, space=space, batch=batch, threads=1, dry=layout)
-    return xr.map_blocks(task, data, template=template)
+    # Passed as keywords, since xarray names its tasks by their arguments but not by their function.
+    options = {"function": function, "space": space, "batch": batch, "threads": 1, "dry": layout}
+    return xr.map_blocks(_in_memory, data, kwargs=options, template=template)
 
 
 def _in_memory(
@@ -91,7 +91,7 @@ def _in_memory(
 
 
 def _map(
-    run: Callable[[Integers], xr.Dataset], batches: list[Integers], threads: int
+    run: Callable[[Integers], xr.Dataset], batches: Sequence[Integers], threads: int
 ) -> Iterator[xr.Dataset]:
     if threads == 1 or len(batches) <= 1:
         yield from map(run, batches)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from sonocline.conventions import Labelled, month_label, month_start, wrap_longitude
+from sonocline.conventions import month_label, month_start, wrap_longitude
 from sonocline.errors import InputError, choose, notify
 
 FEWEST_MONTHS = 24
@@ -34,7 +34,9 @@ def as_history(data: xr.DataArray | xr.Dataset, unnamed: str = "value") -> xr.Da
     return _monthly(data).transpose(*order).astype(np.float32, copy=False)
 
 
-def pick(data: Labelled, names: str | Sequence[str] | None, default: str) -> Labelled:
+def pick(
+    data: xr.DataArray | xr.Dataset, names: str | Sequence[str] | None, default: str
+) -> xr.DataArray | xr.Dataset:
     """The variables asked for; if none is, a Dataset's only variable, or else `default`."""
     if not isinstance(data, xr.Dataset) or (not names and len(data.data_vars) == 1):
         return data

@@ -8,7 +8,7 @@ from sonocline.errors import InputError, choose
 from sonocline.models.base import Model
 
 MODELS = {
-    "auto": "sonocline.models.auto:Auto",
+    "auto": "sonocline.models.auto.model:Auto",
     "climatology": "sonocline.models.baselines:Climatology",
     "persistence": "sonocline.models.baselines:Persistence",
     "damped": "sonocline.models.baselines:Damped",

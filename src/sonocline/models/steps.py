@@ -33,7 +33,7 @@ _BATCH = ("depth", "station")
 def learn(model: Model, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
     """Fit `model` and the size of its errors. They are nested under `model` and `error`."""
     grid = history.dims[1:]
-    inputs = xr.Dataset({"history": history, WET: np.isfinite(history).any(("time", "depth"))})
+    inputs = xr.Dataset({"history": history, WET: (abs(history) < np.inf).any(("time", "depth"))})
     whole = xr.Dataset()
     if not model.columnwise:
         inputs = _taken_whole(model, inputs)

@@ -57,7 +57,7 @@ def load(path: str | PathLike[str], *, model: type[Model] | str | None = None) -
     if missing := [key for key in _REQUIRED if key not in dataset.attrs]:
         raise InputError(f"{path} is damaged, as it has no {missing[0]}: fit the model again")
     name = dataset.attrs["model"]
-    defined = {class_name(kind): kind for kind in _subclasses(Model)}
+    defined = {class_name(kind): kind for kind in _subclasses(Model.__subclasses__())}
     if not (kind := model or (name if name in MODELS else defined.get(name))):
         raise InputError(
             f"{path} needs the class {name}, and a file may not import code: "
@@ -83,10 +83,10 @@ def _open(path: Path) -> xr.Dataset:
         ) from error
 
 
-def _subclasses(kind: type[Model]) -> Iterator[type[Model]]:
-    for child in kind.__subclasses__():
-        yield child
-        yield from _subclasses(child)
+def _subclasses(kinds: list[type[Model]]) -> Iterator[type[Model]]:
+    for kind in kinds:
+        yield kind
+        yield from _subclasses(kind.__subclasses__())
 
 
 def _plain(value: object) -> object:
