@@ -1,0 +1,59 @@
+"""Ridge regressions on the filters' errors, for what one series and one filter cannot know.
+
+They learn how persistence changes with the season, how anomalies move up and down the column,
+and how one mode leads another. Each is heavily shrunk, and fades with the lead.
+"""
+
+import numpy as np
+
+from sonocline.conventions import Floats, Integers, Mask
+from sonocline.models.auto.pooling import nearness, pooled
+
+CORRECTED_LEADS = 12
+# A correction is a sum of three decays with the lead, so that the leads share their evidence.
+LEAD_SHAPES = np.linalg.qr(
+    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2.5, 8]))
+).Q
+# Each penalty is worth this many months of evidence that there is nothing to correct.
+LOCAL_PENALTY = 80
+MODAL_PENALTY = 150
+NEIGHBOURING_LEVELS = 4.0
+LEVELS_POOLED = 3.0
+
+
+def local_predictors(averages: Floats, known: Mask, months: Integers) -> Floats:
+    """Each level's own predictors, on `(station, depth, predictor, time)`.
+
+    Two are its half-year average times a wave of the calendar. Two are how much the latest
+    anomaly above it, and below it, exceeds its own.
+    """
+    latest, near = averages[:, 0], nearness(known.shape[1], NEIGHBOURING_LEVELS)
+    contrasts = [pooled(latest, known, side(near)) - latest for side in (np.tril, np.triu)]
+    return np.stack([*_by_season(averages[:, 2], months), *contrasts], 2)
+
+
+def modal_predictors(averages: Floats, months: Integers) -> Floats:
+    """The modes' amplitudes, and those times waves of the calendar: `(station, predictor, time)`."""
+    return np.concatenate([averages[:, 0], *_by_season(averages[:, 1], months)], 1)
+
+
+def fit_local(predictors: Floats, errors: Floats, known: Mask) -> Floats:
+    """Regress errors on `(station, depth, shape, time)`, pooling neighbouring levels."""
+    near = nearness(known.shape[1], LEVELS_POOLED)
+    gram = pooled(predictors @ predictors.mT, known, near)
+    return pooled(errors @ predictors.mT, known, near) @ _inverse(gram, LOCAL_PENALTY)
+
+
+def fit_modal(predictors: Floats, errors: Floats) -> Floats:
+    """As `fit_local`, for predictors that the whole column shares."""
+    projection = predictors.mT @ _inverse(predictors @ predictors.mT, MODAL_PENALTY)
+    return errors @ projection[:, None]
+
+
+def _inverse(gram: Floats, penalty: float) -> Floats:
+    return np.linalg.inv(gram + penalty * np.eye(gram.shape[-1], dtype=np.float32))
+
+
+def _by_season(series: Floats, months: Integers) -> list[Floats]:
+    phase = (months * np.pi / 6).astype(np.float32)
+    return [series * np.cos(phase), series * np.sin(phase)]
