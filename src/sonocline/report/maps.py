@@ -1,0 +1,99 @@
+"""Maps of a grid or of stations, with land."""
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+
+from sonocline.atlas.floor import sea_floor
+from sonocline.report import colours, style
+
+COAST_POINTS = 300
+STATION_MARGIN = 2.0
+
+
+def maps(
+    panels: style.Panels,
+    *,
+    title: str = "",
+    outlines: style.Panels | None = None,
+    outline_label: str = "",
+    columns: int = 3,
+    shared: bool = True,
+) -> Figure:
+    """One map for each array on `(lat, lon)`, or on `station`. Cells without a value are grey.
+
+    Args:
+        panels: The arrays to colour.
+        title: The figure's title.
+        outlines: For each panel a mask on a grid, whose edge is drawn as a line.
+        outline_label: What the legend calls that line.
+        columns: The most maps side by side.
+        shared: Whether panels of the same name have one colour scale.
+    """
+    first = next(iter(style.as_panels(panels).values()))
+    west, east, south, north = box = _extent(first)
+    stretch = 1 / np.cos(np.radians(np.clip((south + north) / 2, -75, 75)))
+    shape = float(np.clip((north - south) * stretch / (east - west), 0.3, 1.4))
+    width = 5.2 if len(style.as_panels(panels)) == 1 else 2.9
+    size = (width + (0.4 if shared else 1.1), width * shape + 0.35)
+    figure, drawn = style.layout(panels, title=title, size=size, columns=columns)
+    figure.set_layout_engine("compressed")  # maps keep their shape, and would drift apart
+    land = _land(*box)
+    for (ax, data), scale in zip(drawn, colours.scales(drawn, shared), strict=True):
+        _colour(ax, data, scale)
+        if land.any():
+            ax.contourf(land.lon, land.lat, land, [0.5, 1.5], colors=[style.LAND])
+            ax.contour(land.lon, land.lat, land, [0.5], colors=[style.FAINT], linewidths=0.4)
+        ax.set(xlim=(west, east), ylim=(south, north), aspect=stretch)
+        ax.spines[:].set_visible(True)
+        style.along(ax, "x", data.lon)
+        style.along(ax, "y", data.lat)
+    if outlines is not None:
+        for (ax, _), mask in zip(drawn, style.as_panels(outlines).values(), strict=True):
+            _outline(ax, mask, outline_label)
+    style.legend(figure)
+    return figure
+
+
+def _colour(ax: Axes, data: xr.DataArray, scale: ScalarMappable) -> None:
+    look = {"cmap": scale.cmap, "norm": scale.norm}
+    if _is_grid(data):
+        ax.set_facecolor(style.NO_DATA)
+        ax.grid(False)
+        values = data.transpose("lat", "lon").values
+        ax.pcolormesh(data.lon, data.lat, values, shading="nearest", rasterized=True, **look)
+    else:
+        lat, lon, values = (x.values.ravel() for x in xr.broadcast(data.lat, data.lon, data))
+        ax.scatter(lon, lat, 36, values, edgecolors=style.INK, linewidths=0.3, zorder=3, **look)
+
+
+def _outline(ax: Axes, mask: xr.DataArray, label: str) -> None:
+    """Where the mask is NaN, as it is on land, no line is drawn."""
+    ax.plot([], color=style.INK, linewidth=1, label=label)
+    if _is_grid(mask) and mask.min() < mask.max():
+        values = mask.transpose("lat", "lon").values.astype(float)
+        for colour, width in (("white", 2.0), (style.INK, 0.9)):  # legible on any colour
+            ax.contour(mask.lon, mask.lat, values, [0.5], colors=[colour], linewidths=width)
+
+
+def _is_grid(data: xr.DataArray) -> bool:
+    return data.sizes.get("lat", 0) > 1 and data.sizes.get("lon", 0) > 1
+
+
+def _extent(data: xr.DataArray) -> tuple[float, float, float, float]:
+    ends = []
+    for axis in (data.lon.values, data.lat.values):
+        margin = np.ptp(axis) / (axis.size - 1) / 2 if _is_grid(data) else STATION_MARGIN
+        ends += [float(axis.min() - margin), float(axis.max() + margin)]
+    west, east, south, north = ends
+    if not _is_grid(data):  # a row of moorings still gets some sea above and below it
+        short = max(0, 0.3 * (east - west) - (north - south)) / 2
+        south, north = south - short, north + short
+    return west, east, max(south, -90), min(north, 90)
+
+
+def _land(west: float, east: float, south: float, north: float) -> xr.DataArray:
+    lat, lon = np.linspace(south, north, COAST_POINTS), np.linspace(west, east, COAST_POINTS)
+    return sea_floor(lat=lat, lon=lon).isnull().astype(float)
