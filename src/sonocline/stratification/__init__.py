@@ -1,0 +1,1 @@
+"""Refinement, the thermocline and its lateral boundary, and the mixed layer."""

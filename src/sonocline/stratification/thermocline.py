@@ -1,0 +1,181 @@
+"""`thermocline`: the layers of each water column in which a variable changes fast."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from sonocline.conventions import Floats
+from sonocline.errors import InputError, choose
+from sonocline.stratification import crossings
+from sonocline.stratification.checks import require_number
+from sonocline.stratification.entropy import entropy_weights, score_factors
+from sonocline.stratification.gradient import COUNT, FIELDS, find_layers
+from sonocline.stratification.sampling import fixed_sample
+from sonocline.stratification.variables import (
+    CLINES,
+    Cline,
+    as_columns,
+    over_columns,
+    provenance,
+    quantity_of,
+    select,
+)
+
+METHODS = ("gradient", "max-gradient", "isotherm", "fiedler")
+SCORABLE = ("top", "strength", "thickness", "change")
+SCORED = ("change", "strength", "thickness")
+
+
+def thermocline(
+    data: xr.DataArray | xr.Dataset,
+    *,
+    variable: str | None = None,
+    method: str = "gradient",
+    threshold: float | None = None,
+    isotherm: float | None = None,
+    all_layers: bool = False,
+    score: Sequence[str] = SCORED,
+) -> xr.Dataset:
+    """Find the main thermocline of each column. Dask-backed data gives a lazy result.
+
+    Args:
+        data: Anything with a `depth` axis. Levels may be uneven, and NaN is a gap or land.
+        variable: Of a Dataset: "temperature" (the default), "salinity", "density" or "sound_speed".
+        method: "gradient" joins levels whose central difference is over the threshold into layers,
+            and picks the main one by a score with entropy weights. The others are "max-gradient",
+            "fiedler", and "isotherm", or in short "d20" for the one at 20 °C.
+        threshold: The least gradient, per metre. By default 0.05 for temperature, 0.01 for
+            salinity, 0.015 for density and 0.2 for sound speed.
+        isotherm: The temperature that the method "isotherm" follows; 20 by default.
+        all_layers: Return every layer, from the top down along `layer`, with `main` marking one.
+        score: What a layer's score is made of, out of "top", "strength", "thickness" and "change".
+
+    Returns:
+        `present`; `top`, `bottom`, `thickness` and `core_depth` in metres; `strength`, the greatest
+        gradient; `change` across the layer; `inversion`; `layer_count`; and `observed`, which is
+        False on land and where a column has too few values. Numbers are NaN where there is no layer.
+
+    >>> depth = np.arange(0, 200, 10)
+    >>> found = thermocline(xr.DataArray(20 - 4 * np.tanh((depth - 85) / 20), {"depth": depth}))
+    >>> bool(found.present), float(found.core_depth)
+    (True, 85.0)
+    """
+    values = select(data, variable)
+    rule = definition(values, method=method, threshold=threshold, isotherm=isotherm, score=score)
+    return rule.every_layer(values) if all_layers else rule.main_layer(values)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A way to find layers, with all that it has learnt: the same for every tile and month.
+
+    Attributes:
+        cline: The kind of layer.
+        search: Takes columns on (depth, column) and their depths, and returns the main layer's
+            `FIELDS` on (field, 1, column).
+        attrs: What a result says of how it was found.
+    """
+
+    cline: Cline
+    search: partial[Floats]
+    attrs: dict[str, Any]
+
+    def main_layer(self, values: xr.DataArray) -> xr.Dataset:
+        """The main layer of each column."""
+        found = over_columns(self.search, values, {"field": len(FIELDS), "layer": 1})
+        return self._described(found.isel(layer=0), values)
+
+    def every_layer(self, values: xr.DataArray) -> xr.Dataset:
+        """All layers of each column. Lazy data is read once first, to count them."""
+        main, search = self.main_layer(values), self.search
+        slots = int(main.layer_count.values.max(initial=1)) if search.func is find_layers else 1
+        search = partial(search, scoring=None, slots=slots) if slots > 1 else search
+        found = over_columns(search, values, {"field": len(FIELDS), "layer": slots})
+        layers = self._described(found, values)
+        layers["main"] = (layers.top == main.top).assign_attrs(long_name="is the main layer")
+        return layers.assign_coords(layer=np.arange(1, slots + 1, dtype=np.int32))
+
+    def _described(self, found: xr.DataArray, values: xr.DataArray) -> xr.Dataset:
+        top, bottom, core, gradient, change, count = (found.isel(field=i) for i in range(COUNT + 1))
+        count, units = count.isel(layer=0, missing_dims="ignore"), self.cline.units
+        variables = {
+            "present": (core.notnull(), f"there is a {self.cline.name}", None),
+            "top": (top, "depth of the top", "m"),
+            "bottom": (bottom, "depth of the bottom", "m"),
+            "thickness": (bottom - top, "thickness", "m"),
+            "core_depth": (core, "depth of the core", "m"),
+            "strength": (abs(gradient), "greatest gradient", f"{units} m-1".removeprefix("1 ")),
+            "change": (abs(change), "change from top to bottom", units),
+            "inversion": (gradient * self.cline.usual_sign < 0, "the layer is an inversion", None),
+            "layer_count": (count.fillna(0).astype(np.int16), "number of layers", "1"),
+            "observed": (count.notnull(), "the column has enough values to tell", None),
+        }
+        result = xr.Dataset(coords=found.coords, attrs=provenance(values) | self.attrs)
+        for name, (array, long_name, unit) in variables.items():
+            attrs = {"long_name": long_name} | ({"units": unit} if unit else {})
+            result[name] = (array.dims, array.data, attrs)
+        if {"lat", "lon"} <= set(values.dims):
+            result.attrs["levels"] = values.depth.values.astype(float).round(3).tolist()
+        return result
+
+
+def definition(
+    values: xr.DataArray,
+    *,
+    method: str = "gradient",
+    threshold: float | None = None,
+    isotherm: float | None = None,
+    score: Sequence[str] = SCORED,
+) -> Definition:
+    """Settle the options of `thermocline`, and learn the entropy weights from a sample of `values`."""
+    if short := re.fullmatch(r"[dD](\d+\.?\d*)", str(method)):
+        method, isotherm = "isotherm", float(short[1]) if isotherm is None else isotherm
+    method = choose({name: name for name in METHODS}, str(method).replace("_", "-"), "method")
+    quantity = quantity_of(values)
+    cline = CLINES[quantity]
+    attrs: dict[str, Any] = {"kind": "thermocline", "cline": cline.name, "method": method}
+    if isotherm is not None and method != "isotherm":
+        raise InputError(f"the method {method} takes no isotherm: choose the method isotherm")
+    if method in ("isotherm", "fiedler"):
+        if quantity != "temperature":
+            raise InputError(f"the method {method} is for temperature: choose the method gradient")
+        if threshold is not None:
+            raise InputError(f"the method {method} takes no threshold: leave it out")
+    if method == "fiedler":
+        return Definition(cline, partial(crossings.fiedler), attrs)
+    if method == "isotherm":
+        attrs["isotherm"] = 20.0 if isotherm is None else isotherm
+        require_number(attrs["isotherm"], "the isotherm")
+        return Definition(cline, partial(crossings.isotherm, value=attrs["isotherm"]), attrs)
+    attrs["threshold"] = threshold = cline.threshold if threshold is None else threshold
+    require_number(threshold, "the threshold", above=0, or_equal=True)
+    if method == "max-gradient":
+        return Definition(cline, partial(crossings.steepest_pair, threshold=threshold), attrs)
+    weights, scoring = _learn_scoring(values, threshold, score)
+    search = partial(find_layers, threshold=threshold, scoring=scoring, slots=1)
+    return Definition(cline, search, attrs | {f"weight_{k}": w for k, w in weights.items()})
+
+
+def _learn_scoring(
+    values: xr.DataArray, threshold: float, score: Sequence[str]
+) -> tuple[dict[str, float], Floats]:
+    """The entropy weights of all layers in the fixed sample, and the factors of `SCORABLE`."""
+    places = {name: place for place, name in enumerate(SCORABLE)}
+    names = [score] if isinstance(score, str) else score or SCORED
+    used = sorted({choose(places, name, "part of the score") for name in names})
+    columns = as_columns(fixed_sample(values, "depth").transpose(..., "depth").values)
+    search = partial(find_layers, columns, values.depth.values.astype(float), threshold=threshold)
+    slots = int(np.nanmax(search(scoring=None, slots=1)[COUNT], initial=1))
+    top, bottom, _, gradient, change, _ = search(scoring=None, slots=slots)
+    samples = np.stack([top, gradient, bottom - top, change], axis=-1)[np.isfinite(top)][:, used]
+    factors = np.zeros(len(SCORABLE))
+    factors[used] = score_factors(samples)
+    if not factors.any():  # the sample told no layers apart, but other columns may hold several
+        factors[places["change"]] = 1
+    weights = entropy_weights(samples).tolist()
+    return {SCORABLE[place]: w for place, w in zip(used, weights, strict=True)}, factors

@@ -1,0 +1,126 @@
+"""The variables that a cline is sought in, and how a compiled search is run over their columns."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import gsw
+import numpy as np
+import xarray as xr
+
+from sonocline.conventions import ATTRIBUTES, Floats
+from sonocline.errors import InputError
+from sonocline.seawater.place import Place, at_place
+from sonocline.stratification.checks import ordered
+
+
+@dataclass(frozen=True)
+class Cline:
+    """A kind of layer.
+
+    Attributes:
+        name: What the layer is called.
+        units: Those of its variable.
+        threshold: The least gradient that makes a layer, in `units` per metre.
+        usual_sign: That of the downward gradient. A layer with the other sign is an inversion.
+        signs: Words that give the variable away, in a name or a CF standard name.
+    """
+
+    name: str
+    units: str
+    threshold: float
+    usual_sign: int
+    signs: tuple[str, ...]
+
+
+CLINES = {
+    "temperature": Cline("thermocline", "K", 0.05, -1, ("temperature",)),
+    "salinity": Cline("halocline", "1", 0.01, 1, ("salinity", "salt", "psal", "sal", "so")),
+    "density": Cline("pycnocline", "kg m-3", 0.015, 1, ("density", "rho", "sigma", "sigma0")),
+    "sound_speed": Cline("sound speed cline", "m s-1", 0.2, -1, ("sound", "speed")),
+}
+
+
+def quantity_of(data: xr.DataArray) -> str:
+    """Which of `CLINES` an array holds. It is temperature unless its names say otherwise."""
+    words = f"{data.name}_{data.attrs.get('standard_name')}".lower().replace(" ", "_").split("_")
+    return next(
+        (key for key, cline in CLINES.items() if set(words) & set(cline.signs)), "temperature"
+    )
+
+
+def select(data: xr.DataArray | xr.Dataset, variable: str | None) -> xr.DataArray:
+    """A variable with increasing depth: by default temperature, or the only one that there is."""
+    data = ordered(data, "depth")
+    if isinstance(data, xr.DataArray):
+        if variable not in (None, data.name, quantity_of(data)):
+            raise InputError(f"{variable} is not in this one array: give the whole Dataset")
+        return data
+    names = [str(name) for name, each in data.items() if "depth" in each.dims]
+    name = variable or (names[0] if len(names) == 1 else "temperature")
+    name = name if name in names else name.lower().replace("-", "_").replace(" ", "_")
+    if name in names:
+        return data[name].assign_attrs(provenance(data))
+    if name == "density" and {"temperature", "salinity"} <= set(names):
+        return potential(data, "density")
+    raise InputError(
+        f"{data.attrs.get('source', 'the data')} has no {name} along depth: "
+        f"choose the variable from {', '.join(names) or 'other data'}"
+    )
+
+
+def potential(data: xr.Dataset, quantity: str) -> xr.DataArray:
+    """Potential "temperature", or potential "density" less 1000 kg/m³, at the surface (TEOS-10)."""
+    formula, attrs = {
+        "temperature": (gsw.pt0_from_t, ATTRIBUTES["temperature"]),
+        "density": (_sigma0, {"long_name": "potential density anomaly", "units": "kg m-3"}),
+    }[quantity]
+
+    def placed(place: Place, temperature: Floats, salinity: Floats) -> Floats:
+        offset, slope = place.salinity_line()
+        return formula(offset + slope * salinity, temperature, place.pressure)
+
+    unset = dict.fromkeys(("depth", "pressure", "lat", "lon"))
+    values = at_place(placed, attrs, temperature=data.temperature, salinity=data.salinity, **unset)
+    return values.rename(quantity).assign_attrs(provenance(data))
+
+
+def _sigma0(absolute: Floats, temperature: Floats, pressure: Floats) -> Floats:
+    return gsw.sigma0(absolute, gsw.CT_from_t(absolute, temperature, pressure))
+
+
+def provenance(data: xr.DataArray | xr.Dataset) -> dict[str, Any]:
+    """The attributes that say where data came from."""
+    return {
+        k: data.attrs[k] for k in ("source", "product", "sampling", "simulated") if k in data.attrs
+    }
+
+
+def over_columns(
+    search: Callable[[Floats, Floats], Floats], data: xr.DataArray, sizes: Mapping[str, int]
+) -> xr.DataArray:
+    """Run `search(columns on (depth, column), depth)`, which returns values on (*sizes, column)."""
+    if data.chunks and len(data.chunksizes["depth"]) > 1:
+        data = data.chunk(dict.fromkeys(data.dims, "auto") | {"depth": -1})
+    return xr.apply_ufunc(
+        _search_block,
+        data,
+        kwargs={"search": search, "depth": data.depth.values.astype(np.float64)},
+        input_core_dims=[["depth"]],
+        output_core_dims=[list(sizes)],
+        dask="parallelized",
+        dask_gufunc_kwargs={"output_sizes": dict(sizes), "meta": np.empty(0, np.float32)},
+        keep_attrs=False,
+    )
+
+
+def as_columns(block: Floats) -> Floats:
+    """A block whose last axis is depth, on (depth, column) as compiled code takes it."""
+    return np.require(np.moveaxis(block, -1, 0), np.float32, "CW").reshape(block.shape[-1], -1)
+
+
+def _search_block(
+    block: Floats, search: Callable[[Floats, Floats], Floats], depth: Floats
+) -> Floats:
+    found = np.moveaxis(search(as_columns(block), depth.copy()), -1, 0)
+    return found.reshape((*block.shape[:-1], *found.shape[1:]))

@@ -1,0 +1,1 @@
+"""Solvers for ε-support vector regression with a Gaussian kernel, many problems at a time."""
