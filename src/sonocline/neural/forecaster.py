@@ -1,0 +1,64 @@
+"""A network together with its recipe: from a history to forecasts in the variable's units."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import xarray as xr
+from torch import Tensor, nn
+
+from sonocline.conventions import Floats, Integers
+from sonocline.neural.networks import Network
+from sonocline.neural.recipes import Recipe
+from sonocline.neural.windows import Windows, from_field, wet_cells
+
+PASS_FLOATS = 250_000_000  # samples go through a network together while they need under 1 GB
+
+
+class Corrector(Network):
+    """A network that starts at zero, beside a linear path from each cell's latest inputs."""
+
+    def __init__(self, network: Network, *, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.network, self.month_floats = network, network.month_floats
+        self.output = nn.Linear(inputs, outputs, bias=False)
+        for parameter in (*network.output.parameters(), self.output.weight):
+            nn.init.zeros_(parameter)
+
+    def attend(self, months: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+        """The sum of the two."""
+        outputs, weights = self.network.attend(months)
+        return outputs + self.output(months[-1]), weights
+
+
+@dataclass
+class Forecaster:
+    """A network, and the recipe and window that it is trained with."""
+
+    network: Network
+    recipe: Recipe
+    window: int
+
+    def passes(self, origins: Integers, windows: Windows) -> Iterator[tuple[Integers, Tensor]]:
+        """The origins and their windows on the network's device, as many at a time as fit."""
+        size = max(1, PASS_FLOATS // (self.network.month_floats * self.window))
+        for some in np.split(origins, range(size, len(origins), size)):
+            yield some, windows.before(some).to(self.network.output.weight.device)
+
+    @torch.no_grad()
+    def hindcast(self, history: xr.DataArray, origins: Integers, leads: int) -> Floats:
+        """As `Model.hindcast`."""
+        passes = self.passes(origins, Windows(self.recipe, history, self.window))
+        outputs = torch.cat([self._outputs(months, leads).cpu() for _, months in passes])
+        outputs_by_lead = np.moveaxis(from_field(outputs, history.ndim - 2), -1, 1)
+        scale = self.recipe.statistics.scale.values
+        return self.recipe.baseline(history, origins, leads) + scale * outputs_by_lead
+
+    def _outputs(self, months: Tensor, leads: int) -> Tensor:
+        if self.recipe.residual:
+            return self.network(months)[..., :leads]
+        wet = wet_cells(self.recipe).to(months.device)[..., None]
+        for _ in range(leads):
+            months = torch.cat([months, wet * self.network(months[-self.window :])[None]])
+        return months[-leads:, ..., 0].movedim(0, -1)
