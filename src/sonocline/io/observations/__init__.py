@@ -1,0 +1,1 @@
+"""Casts and moorings: their files, their screening, and the monthly history they make."""

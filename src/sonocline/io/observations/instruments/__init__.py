@@ -1,0 +1,1 @@
+"""Files that hold the casts of one instrument."""

@@ -1,0 +1,103 @@
+"""The TAO/TRITON, PIRATA and RAMA moorings, in PMEL's layout or in that of OceanSITES."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import cftime
+import netCDF4
+import numpy as np
+from numpy.typing import NDArray
+
+from sonocline.conventions import Floats, place_label
+from sonocline.errors import InputError
+from sonocline.io.netcdf import open_netcdf
+from sonocline.io.observations.casts import TIME, Casts, concatenate
+from sonocline.io.observations.report import Report
+
+# Variable: what it holds, the variable with its quality codes, and the codes that condemn a value.
+SERIES = {
+    "T_20": ("temperature", "QT_5020", (4, 5)),  # lower quality; sensor or tube failed
+    "S_41": ("salinity", "QS_5041", (4, 5)),
+    "TEMP": ("temperature", "TEMP_QC", (3, 4)),  # doubtful; bad
+    "PSAL": ("salinity", "PSAL_QC", (3, 4)),
+}
+JULIAN_DAY_OF_1970 = 2440588
+
+
+def is_mooring(file: netCDF4.Dataset) -> bool:
+    """Whether this file is from one of the moored arrays, whatever it measures."""
+    about = file.__dict__
+    return (
+        bool({"T_20", "S_41"} & set(file.variables))
+        or {"array", "platform_code"} <= set(about)
+        or "oceansites time-series" in str(about.get("data_type", "")).lower()
+    )
+
+
+def read_moorings(paths: Sequence[Path], report: Report) -> Casts:
+    """One cast for each mooring, time and variable. `Casts.in_time_order` joins the variables."""
+    parts: list[Casts] = []
+    for path in paths:
+        with open_netcdf(path) as file:
+            names = [name for name in SERIES if name in file.variables]
+            report.drop(not names, "mooring file", "with no temperature or salinity")
+            try:
+                for name in names:
+                    parts += _sites(file, name, path, report)
+            except InputError:
+                raise
+            except (AttributeError, IndexError, KeyError, ValueError) as error:
+                raise InputError(
+                    f"{path} is not a whole mooring file ({error}): download it again"
+                ) from None
+    if not parts:
+        raise InputError(f"{paths[0]} has no temperature: give the mooring's t….cdf file")
+    return concatenate(parts)
+
+
+def _sites(file: netCDF4.Dataset, name: str, path: Path, report: Report) -> Iterator[Casts]:
+    quantity, flags, bad = SERIES[name]
+    variable, axes = file[name], {str(key).lower()[:3]: key for key in file.dimensions}
+    time, depth = _times(file, variable.dimensions[0]), _values(file[variable.dimensions[1]])
+    lats, lons = _values(file[axes["lat"]]), _values(file[axes["lon"]])
+    values = report.standard(
+        _values(variable), quantity, getattr(variable, "units", ""), where=f"{path}: {name}"
+    )
+    if flags in file.variables:
+        flagged = np.isin(file[flags][:], bad) & ~np.isnan(values)
+        report.drop(flagged.sum(), f"{quantity} value", "flagged as of low quality")
+        values[flagged] = np.nan
+    values = values.reshape(time.size, depth.size, lats.size, lons.size)
+    for row, column in np.ndindex(lats.size, lons.size):
+        site, lat, lon = values[..., row, column], lats[row], lons[column]
+        working = ~np.isnan(site).all(axis=1)
+        count, (cast, level) = working.sum(), np.nonzero(~np.isnan(site[working]))
+        yield Casts(
+            name=np.full(count, place_label(lat=lat, lon=lon), object),
+            time=time[working],
+            lat=np.full(count, lat),
+            lon=np.full(count, lon),
+            cast=cast,
+            samples={"depth": depth[level], quantity: site[working][cast, level]},
+        )
+
+
+def _values(variable: Any) -> Floats:
+    variable.set_auto_scale(True)
+    values = np.asarray(variable[:], float)
+    # PMEL's gaps are 1e35, whether or not the file declares them.
+    missing = (np.abs(values) > 1e30) | (values == getattr(variable, "_FillValue", np.nan))
+    return np.where(missing, np.nan, values)
+
+
+def _times(file: netCDF4.Dataset, axis: str) -> NDArray[np.datetime64]:
+    steps = _values(file[axis])
+    if "time2" in file.variables:  # EPIC's pair: the Julian day, and milliseconds into it
+        seconds = (steps - JULIAN_DAY_OF_1970) * 86400 + _values(file["time2"]) / 1000
+    else:
+        # Decoding two steps and scaling is far quicker than decoding each.
+        dates = cftime.num2date([0, 1], file[axis].units)
+        start, second = cftime.date2num(dates, "seconds since 1970-01-01")
+        seconds = start + steps * (second - start)
+    return np.round(seconds).astype(TIME)

@@ -1,0 +1,1 @@
+"""Casts as the rows of a CSV file or a spreadsheet."""

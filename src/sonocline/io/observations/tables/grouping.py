@@ -1,0 +1,82 @@
+"""Tell which rows of a table make one cast."""
+
+import numpy as np
+import pandas as pd
+
+from sonocline.conventions import Floats, Integers
+from sonocline.io.observations.casts import TIME, Casts
+
+PAUSE = np.timedelta64(10, "m")  # between rows with their own times, that starts a new cast
+LONGEST_CAST = np.timedelta64(8, "h")
+_PLACE_AND_TIME = ["time", "lat", "lon"]
+
+
+def group_rows(keys: pd.DataFrame, samples: dict[str, Floats], *, name: str) -> Casts:
+    """Rows with the same `keys` are a cast. These are time, lat, lon and any identifiers.
+
+    `name` stands in for identifiers where there is no time either to tell casts apart.
+    """
+    # Rows of a cast mostly follow one another, so the work is done on the first of each run.
+    starts = np.flatnonzero(np.any([_changes(keys[key]) for key in keys], axis=0))
+    lengths = np.diff(starts, append=len(keys))
+    runs = _completed(keys.iloc[starts].reset_index(drop=True), lengths)
+    labels = [key for key in keys if key not in _PLACE_AND_TIME]
+    number = _numbered(runs, list(keys))
+    vertical = samples.get("depth", samples.get("pressure"))
+    if np.median(np.bincount(number, lengths)) == 1 and np.unique(vertical[:1000]).size > 1:
+        number = _chained(runs, labels)
+    _, first, number = np.unique(number, return_index=True, return_inverse=True)
+    about = runs.iloc[first]
+    names = [about[label].astype(object).fillna("").astype(str) for label in labels]
+    joined = names[0].str.cat(names[1:], sep=" ").str.strip() if names else None
+    time = about["time"].to_numpy(TIME)
+    return Casts(
+        name=np.where(np.isnat(time), name, "").astype(object)
+        if joined is None
+        else joined.to_numpy(object),
+        time=time.copy(),
+        lat=about["lat"].to_numpy(float),
+        lon=about["lon"].to_numpy(float),
+        cast=np.repeat(number, lengths),
+        samples=samples,
+    )
+
+
+def _changes(column: pd.Series) -> np.ndarray:
+    """Where a column differs from the row above. Comparing bits makes NaN equal to itself."""
+    is_text = isinstance(column.dtype, pd.CategoricalDtype)
+    values = column.cat.codes.to_numpy() if is_text else column.to_numpy().view(np.int64)
+    return np.r_[True, values[1:] != values[:-1]]
+
+
+def _numbered(runs: pd.DataFrame, keys: list[str]) -> Integers:
+    return runs.groupby(keys, dropna=False, sort=False, observed=True).ngroup().to_numpy()
+
+
+def _completed(runs: pd.DataFrame, lengths: Integers) -> pd.DataFrame:
+    """Fill in what was typed only on a cast's first row, as ODV and merged cells leave it."""
+    blank = runs[_PLACE_AND_TIME].isna().all(axis=1).to_numpy()
+    if blank.all():
+        blank = runs.isna().all(axis=1).to_numpy()
+    if lengths[blank].sum() >= lengths[~blank].sum():
+        runs = runs.iloc[np.maximum.accumulate(np.where(blank, 0, np.arange(len(runs))))]
+    if runs["lat"].notna().any() and runs[["lat", "lon"]].isna().any(axis=None):
+        same_cast = _numbered(runs, [key for key in runs if key not in ("lat", "lon")])
+        runs = runs.reset_index(drop=True)
+        runs = runs.fillna(runs[["lat", "lon"]].groupby(same_cast).transform("first"))
+    return runs.reset_index(drop=True)
+
+
+def _chained(runs: pd.DataFrame, labels: list[str]) -> Integers:
+    """Casts of a log in which each row has its own time or position: they end at a pause."""
+    time = runs["time"].to_numpy(TIME)
+    label = _numbered(runs, labels) if labels else np.zeros(len(runs), int)
+    order = np.lexsort((time, label))
+    time, place = time[order], runs[["lat", "lon"]].to_numpy(float)[order]
+    moved = (np.abs(np.diff(place, axis=0)) > 0.05).any(axis=1)
+    paused = (np.diff(time) > PAUSE) | np.diff(np.isnat(time))
+    new = np.r_[True, (np.diff(label[order]) != 0) | paused | moved]
+    elapsed = np.nan_to_num((time - time[new][np.cumsum(new) - 1]) / LONGEST_CAST).astype(int)
+    chained = np.empty_like(order)
+    chained[order] = np.cumsum(new | (np.diff(elapsed, prepend=0) != 0))
+    return chained

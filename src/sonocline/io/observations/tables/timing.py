@@ -1,0 +1,115 @@
+"""The time of each row, from whichever columns give it."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from sonocline.conventions import Floats
+from sonocline.errors import InputError, choose
+from sonocline.io.observations.options import Options
+from sonocline.io.observations.tables import dates
+from sonocline.io.observations.tables.cells import each_distinct
+from sonocline.io.observations.tables.dates import Times
+from sonocline.io.observations.tables.sheets import Sheet
+
+_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+_ELAPSED = r"(?i)s|secs?|seconds?|ms|min|minutes"
+
+
+def row_times(sheet: Sheet, options: Options) -> Times | None:
+    """Each row's time from the best source that has one for it, or None if there is no source."""
+    times = np.full(len(sheet.cells), dates.NEVER)
+    doubts: list[InputError] = []
+    clocks: list[int] = []
+    for source in _sources(sheet, options, clocks, doubts):
+        times = np.where(np.isnat(times), source, times)
+    if np.isnat(times).all():
+        if doubts:
+            raise doubts[0]
+        return None
+    day = times.astype("datetime64[D]")
+    if (times == day)[~np.isnat(times)].all():
+        times = dates.after(times, np.nan_to_num(_time_of_day(sheet, clocks, options)))
+    return times
+
+
+def _layout(sheet: Sheet, at: int, options: Options) -> str:
+    column = sheet.header.columns[at]
+    return (options.units or {}).get("time") or f"{column.name} {column.units}"
+
+
+def _sources(
+    sheet: Sheet, options: Options, clocks: list[int], doubts: list[InputError]
+) -> Iterator[Times]:
+    """Yield the best column of dates, then the split ones. Note clocks and doubtful columns."""
+    order = choose(dates.ORDERS, options.dates, "order of dates") if options.dates else None
+    split = _split_dates(sheet)
+    dated = False
+    for at, column in sheet.header.of("time").items():
+        cells, where = sheet.cells[at], f"{sheet.where}: column {column.name!r}"
+        if re.fullmatch(_ELAPSED, column.units) or cells.isna().all():
+            continue
+        example = str(cells.loc[cells.first_valid_index()]).strip()
+        is_clock = re.search(r"(?i)time|hh|heure|hora|uhr", column.name) and re.fullmatch(
+            r"(?i)(1899-12-3\d )?\d\d?[:h].*"
+            + r"|-?\d{0,6}(\.\d*)?" * (dated or split is not None),
+            example,
+        )
+        if is_clock:
+            clocks.append(at)
+        elif not dated:
+            layout = _layout(sheet, at, options)
+            try:
+                times = each_distinct(
+                    cells, partial(dates.parse_dates, order=order, where=where, layout=layout)
+                )
+            except InputError as doubt:
+                doubts.append(doubt)
+                continue
+            dated = not np.isnat(times).all()
+            if not dated and not re.fullmatch(r"\d{1,3}(\.\d*)?", example):  # elapsed seconds
+                doubts.append(
+                    InputError(f"{where} has {example!r}, which is no date: write 2024-01-31")
+                )
+            yield times
+    if split is not None:
+        yield split
+
+
+def _part(sheet: Sheet, role: str) -> Floats | None:
+    def parse(texts: list[str]) -> Floats:
+        named = [_MONTHS.get(text[:3].lower(), text.replace(",", ".")) for text in texts]
+        values = np.asarray(pd.to_numeric(named, errors="coerce"), float)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    return next((each_distinct(sheet.cells[at], parse) for at in sheet.header.of(role)), None)
+
+
+def _split_dates(sheet: Sheet) -> Times | None:
+    year, month, day, yearday = (_part(sheet, role) for role in ("year", "month", "day", "yearday"))
+    if year is None:
+        # A column called "month" may hold whole dates, such as 2024-01.
+        parse = partial(dates.parse_dates, order=None, where=f"{sheet.where}: the month or day")
+        whole = (each_distinct(sheet.cells[at], parse) for at in sheet.header.of("month", "day"))
+        return next((times for times in whole if not np.isnat(times).all()), None)
+    ones = np.ones_like(year)
+    if month is not None:
+        return dates.from_parts(year, month, ones if day is None else day)
+    if (days := day if yearday is None else yearday) is not None:
+        return dates.after(dates.from_parts(year, ones, ones), (days - 1) * 86400)
+    return dates.from_decimal_years(year) if (np.nan_to_num(year) % 1).any() else None
+
+
+def _time_of_day(sheet: Sheet, clocks: list[int], options: Options) -> Floats:
+    if clocks:
+        parse = partial(dates.parse_clocks, layout=_layout(sheet, clocks[0], options))
+        seconds = each_distinct(sheet.cells[clocks[0]], parse)
+    else:
+        hour, minute = _part(sheet, "hour"), _part(sheet, "minute")
+        seconds = np.zeros(len(sheet.cells)) if hour is None else hour * 3600
+        seconds += 0 if minute is None or hour is None else minute * 60
+    return np.where((seconds >= 0) & (seconds <= 86400), seconds, 0)
