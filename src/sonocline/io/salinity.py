@@ -92,7 +92,7 @@ def _fill(
     if memory is None and np.isnan(values).all():
         np.copyto(values, atlas, where=holes)
         return
-    wanted = holes.any(axis=1)
+    wanted = np.asarray(holes.any(axis=1))
     own = (memory or SalinityMemory(times, values.__getitem__)).normals(times[0], values, wanted)
     time, column = np.nonzero(wanted)
     normal = _join(own, np.broadcast_to(atlas, values.shape)[time, :, column], depth.to_numpy())
