@@ -7,8 +7,8 @@ import numpy as np
 
 from sonocline.conventions import Floats, Mask
 
-# The first is, in effect, the latest month.
-MEMORIES = np.array([0.1, 1.3, 6, 40])
+# The first is the latest month itself.
+MEMORIES = np.array([0.01, 1.3, 6, 40])
 _BLOCK = 16
 
 

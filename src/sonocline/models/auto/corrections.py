@@ -7,7 +7,7 @@ and how one mode leads another. Each is heavily shrunk, and fades with the lead.
 import numpy as np
 
 from sonocline.conventions import Floats, Integers, Mask
-from sonocline.models.auto.pooling import nearness, pooled
+from sonocline.models.auto.pooling import dot_products, nearness, pooled
 
 CORRECTED_LEADS = 12
 # A correction is a sum of three decays with the lead, so that the leads share their evidence.
@@ -40,14 +40,23 @@ def modal_predictors(averages: Floats, months: Integers) -> Floats:
 def fit_local(predictors: Floats, errors: Floats, known: Mask) -> Floats:
     """Regress errors on `(station, depth, shape, time)`, pooling neighbouring levels."""
     near = nearness(known.shape[1], LEVELS_POOLED)
-    gram = pooled(predictors @ predictors.mT, known, near)
-    return pooled(errors @ predictors.mT, known, near) @ _inverse(gram, LOCAL_PENALTY)
+    gram = pooled(dot_products(predictors, predictors), known, near)
+    return pooled(dot_products(errors, predictors), known, near) @ _inverse(gram, LOCAL_PENALTY)
 
 
 def fit_modal(predictors: Floats, errors: Floats) -> Floats:
     """As `fit_local`, for predictors that the whole column shares."""
     projection = predictors.mT @ _inverse(predictors @ predictors.mT, MODAL_PENALTY)
-    return errors @ projection[:, None]
+    stations, levels, shapes, months = errors.shape
+    weights = errors.reshape(stations, levels * shapes, months) @ projection
+    return weights.reshape(stations, levels, shapes, -1)
+
+
+def predict(local_weights: Floats, local: Floats, modal_weights: Floats, modal: Floats) -> Floats:
+    """The sum of both regressions, on `(station, depth, shape, time)`."""
+    correction = local_weights @ local
+    shared = modal_weights.reshape(len(modal), -1, modal.shape[1]) @ modal
+    return correction + shared.reshape(correction.shape)
 
 
 def _inverse(gram: Floats, penalty: float) -> Floats:

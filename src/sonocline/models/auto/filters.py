@@ -13,7 +13,7 @@ import numpy as np
 
 from sonocline.conventions import Floats, Mask
 from sonocline.models.auto.averages import kept
-from sonocline.models.auto.pooling import nearness, pooled
+from sonocline.models.auto.pooling import dot_products, nearness, pooled
 
 FAST_MONTHS = (1, 2, 4, 8, 16)
 NOISE_SHARES = (0, 0.15, 0.3, 0.5, 0.7)
@@ -39,23 +39,21 @@ def bank(leads: int) -> Floats:
     return np.linalg.solve(gram.T, ahead).mT.astype(np.float32, order="C")
 
 
-def fit_filters(
-    anomaly: Floats, averages: Floats, observed: Mask, leads: int, reach: float
-) -> Floats:
+def fit_filters(averages: Floats, observed: Mask, leads: int, reach: float) -> Floats:
     """The posterior mean of the bank's weights, on `(station, series, lead, average)`.
 
     Args:
-        anomaly: On `(station, series, time)`, with its gaps filled.
-        averages: Its running averages.
-        observed: False in the gaps.
+        averages: Running averages on `(station, average, series, time)`.
+        observed: False in the gaps, on `(station, series, time)`.
         leads: How many months ahead to forecast.
         reach: Over how many neighbouring series the evidence is pooled.
     """
-    origins = max(anomaly.shape[-1] - JUDGED_LEADS[-1], 0)
+    origins = max(averages.shape[-1] - JUDGED_LEADS[-1], 0)
     checked = (observed[..., :origins] & observed[..., 1 : origins + 1]).astype(np.float32)
-    outcomes = [anomaly[:, None, :, lead : origins + lead] for lead in JUDGED_LEADS]
+    outcomes = [averages[:, :1, :, lead : origins + lead] for lead in JUDGED_LEADS]
     terms = np.concatenate([averages[..., :origins], *outcomes], 1)
-    gram = (terms * checked[:, None]).swapaxes(1, 2) @ terms.swapaxes(1, 2).mT
+    terms *= checked[:, None]
+    gram = dot_products(terms.swapaxes(1, 2), terms.swapaxes(1, 2))
     squared_errors = gram.reshape(*gram.shape[:2], -1) @ _error_forms()
     misfit = np.log(np.maximum(squared_errors, 1e-6)).reshape(
         *gram.shape[:2], len(JUDGED_LEADS), -1

@@ -1,4 +1,10 @@
-"""`auto`: the steps of the forecast, in order. docs/auto.md gives the reasons for each."""
+"""`auto`: the steps of the forecast, in order. docs/auto.md gives the reason for each.
+
+Arrays in this package run `(station, depth, time)`. Every matrix product then stays within one
+column, whose result is the same to the last bit in any batch.
+"""
+
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import xarray as xr
@@ -12,36 +18,35 @@ from sonocline.models.auto.cycle import fit_cycle
 from sonocline.models.auto.filters import bank, fit_filters
 from sonocline.models.auto.modes import fit_modes
 from sonocline.models.base import RollingModel
-from sonocline.models.seasonal import calendar_months, target_months
+from sonocline.models.seasonal import calendar_months
 
 # A level observed less often than this has no trustworthy scale, and informs no other level.
-FEWEST_OBSERVATIONS = 18
-LEVELS_POOLED = 6.0
-MODES_POOLED = 1.0
+FEWEST_OBSERVATIONS = 12
 # An anomaly informs other levels only up to this many times its scale: beyond lie false values.
 LARGEST_SHARED = 6
+LEVELS_POOLED = 6.0
+MODES_POOLED = 1.0
 
-# Arrays here run (station, depth, time): every matrix product then stays within one column, whose
-# result is the same to the last bit in any batch. The state is saved with the axes reversed.
-_STATE = {
-    "cycle": ("depth", "month"),
+State: TypeAlias = dict[str, np.ndarray]
+# The dimensions of the saved state, before `station`. In memory they are reversed.
+_DIMS = {
+    "cycle": ("month", "depth"),
     "scale": ("depth",),
     "known": ("depth",),
-    "to_modes": ("mode", "depth"),
-    "from_modes": ("depth", "mode"),
-    "level_filter": ("depth", "lead", "average"),
-    "rest_filter": ("depth", "lead", "average"),
-    "mode_filter": ("mode", "lead", "average"),
-    "local": ("depth", "shape", "local_predictor"),
-    "modal": ("depth", "shape", "modal_predictor"),
+    "level_filter": ("average", "lead", "depth"),
+    "to_modes": ("depth", "mode"),
+    "from_modes": ("mode", "depth"),
+    "mode_filter": ("average", "lead", "mode"),
+    "rest_filter": ("average", "lead", "depth"),
+    "local": ("local_predictor", "shape", "depth"),
+    "modal": ("modal_predictor", "shape", "depth"),
 }
-State = dict[str, np.ndarray]
 
 
 class Auto(RollingModel):
     """A shrunk seasonal cycle, plus an anomaly forecast by a Bayesian average of linear filters.
 
-    The anomaly is forecast twice, level by level and as vertical modes plus a rest. The mean of
+    The anomaly is forecast twice: level by level, and as vertical modes plus a rest. The mean of
     the two is corrected for the season and for the other levels.
     """
 
@@ -49,102 +54,121 @@ class Auto(RollingModel):
 
     def fit(self, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
         """Fit each column on its own."""
-        state = _fit(history.values.T.copy(), calendar_months(history), leads)
-        dims = {name: ("station", *inner)[::-1] for name, inner in _STATE.items()}
-        return xr.Dataset({name: (dims[name], values.T) for name, values in state.items()})
+        values, months = history.values.T.copy(), calendar_months(history)
+        state, averages = _fit_levels(values, months, max(leads, CORRECTED_LEADS))
+        state |= _fit_column(state, averages, ~np.isnan(values), months)
+        return xr.Dataset({name: ((*_DIMS[name], "station"), v.T) for name, v in state.items()})
 
     def hindcast(
         self, state: xr.Dataset, history: xr.DataArray, origins: Integers, leads: int
     ) -> Floats:
         """Run the filters through the history, and forecast from each origin."""
-        fitted = {name: state.variables[name].values.T.copy() for name in _STATE}
-        months = calendar_months(history)
-        anomaly, gaps = _standardised(
-            history.values.T.copy() - fitted["cycle"][..., months], fitted["scale"]
-        )
-        anomaly = fill_gaps(anomaly, gaps, fitted["level_filter"][:, :, 0])
-        averages = running_averages(anomaly).take(origins - 1, -1)
-        forecast = _filtered(
-            fitted, averages, np.eye(fitted["level_filter"].shape[2], dtype=np.float32)[:leads]
-        )
-        local, modal = _predictors(fitted, averages, months[origins - 1])
-        correction = fitted["local"] @ local + fitted["modal"] @ modal[:, None]
-        forecast[:, :, :CORRECTED_LEADS] += LEAD_SHAPES[:leads] @ correction
-        forecast *= fitted["scale"][..., None, None]
-        return fitted["cycle"].T.copy()[target_months(history, origins, leads)] + forecast.T
+        fitted = {name: state.variables[name].values.T.copy() for name in _DIMS}
+        values, months = history.values.T.copy(), calendar_months(history)
+        parts = _split(fitted, _averages(fitted, values, months).take(origins - 1, -1))
+        each_lead = np.eye(leads, state.sizes["lead"], dtype=np.float32)
+        anomaly = _filtered(fitted, parts, each_lead)
+        local, modal = _predictors(fitted, parts, months[origins - 1])
+        correction = corrections.predict(fitted["local"], local, fitted["modal"], modal)
+        anomaly[:, :, :CORRECTED_LEADS] += LEAD_SHAPES[:leads] @ correction
+        return _in_units(fitted, anomaly, months[origins - 1])
+
+    def calibrate(self, history: xr.DataArray, leads: int, seed: int) -> tuple[xr.Dataset, Floats]:
+        """Forecast the last third with the level filters alone, fitted to the years before it.
+
+        That costs a third of a whole second fit, and overstates the errors by about 1%.
+        """
+        values, months = history.values.T.copy(), calendar_months(history)
+        start = len(months) - len(months) // 3
+        earlier, _ = _fit_levels(values[..., :start], months[:start], leads)
+        averages = _averages(earlier, values, months)[..., start - 1 : -1]
+        anomaly = earlier["level_filter"] @ averages.swapaxes(1, 2)
+        return self.fit(history, leads, seed), _in_units(earlier, anomaly, months[start - 1 : -1])
 
 
-def _fit(values: Floats, months: Integers, leads: int) -> State:
-    leads = max(leads, CORRECTED_LEADS)
-    observed = ~np.isnan(values)
+class _Parts(NamedTuple):
+    """Running averages on `(station, average, series, time)`."""
+
+    levels: Floats
+    shared: Floats
+    modes: Floats
+    rest: Floats
+
+
+def _fit_levels(values: Floats, months: Integers, leads: int) -> tuple[State, Floats]:
+    """Fit the cycle and a filter for each level. Also return the averages that were fitted to."""
     cycle, scale = fit_cycle(values, months)
-    known = (observed.sum(-1) >= FEWEST_OBSERVATIONS) & (scale > 0)
-    anomaly, gaps = _standardised(values - cycle[..., months], scale)
+    observed = ~np.isnan(values)
+    known = (np.count_nonzero(observed, -1) >= FEWEST_OBSERVATIONS) & (scale > 0)
+    # Filling gaps needs a filter, and choosing one needs filled gaps: start from the prior.
+    prior = np.broadcast_to(bank(1).mean(0), (*scale.shape, *bank(1).shape[1:]))
+    state = {"cycle": cycle, "scale": scale, "known": known.astype(np.int8), "level_filter": prior}
+    averages = _averages(state, values, months)
+    state["level_filter"] = fit_filters(averages, observed & known[..., None], leads, LEVELS_POOLED)
+    if not observed[scale > 0].all():
+        averages = _averages(state, values, months)
+    return state, averages
 
-    # Filling the gaps needs a filter, and choosing one needs filled gaps: start from the prior.
-    prior = np.broadcast_to(bank(1).mean(0), (*scale.shape, bank(1).shape[-1]))
-    anomaly = fill_gaps(anomaly, gaps, prior)
-    averages = running_averages(anomaly)
-    level_filter = fit_filters(anomaly, averages, observed & known[..., None], leads, LEVELS_POOLED)
-    if gaps.any():
-        anomaly = fill_gaps(anomaly, gaps, level_filter[:, :, 0])
-        averages = running_averages(anomaly)
 
-    to_modes, from_modes = fit_modes(anomaly, scale * known)
-    amplitudes, mode_averages = to_modes @ anomaly, to_modes[:, None] @ averages
-    rest, rest_averages = (
-        anomaly - from_modes @ amplitudes,
-        averages - from_modes[:, None] @ mode_averages,
+def _fit_column(state: State, averages: Floats, observed: Mask, months: Integers) -> State:
+    """Fit the modes, filters for them and for the rest, and the corrections."""
+    known, leads = state["known"] > 0, state["level_filter"].shape[2]
+    observed = observed & known[..., None]
+    to_modes, from_modes = fit_modes(averages[:, 0], state["scale"] * known)
+    state = state | {"to_modes": to_modes, "from_modes": from_modes}
+    parts = _split(state, averages)
+    mostly_observed = 2 * observed.sum(1, np.int32, keepdims=True) > known.sum(1)[:, None, None]
+    state["mode_filter"] = fit_filters(
+        parts.modes, mostly_observed.repeat(to_modes.shape[1], 1), leads, MODES_POOLED
     )
-    sampled = np.broadcast_to(
-        2 * observed.sum(1, keepdims=True) > known.sum(1)[:, None, None], amplitudes.shape
-    )
-    state = {
-        "cycle": cycle,
-        "scale": scale,
-        "known": known.astype(np.int8),
-        "to_modes": to_modes,
-        "from_modes": from_modes,
-        "level_filter": level_filter,
-        "rest_filter": fit_filters(
-            rest, rest_averages, observed & known[..., None], leads, LEVELS_POOLED
-        ),
-        "mode_filter": fit_filters(amplitudes, mode_averages, sampled, leads, MODES_POOLED),
-    }
+    state["rest_filter"] = fit_filters(parts.rest, observed, leads, LEVELS_POOLED)
+
     origins = max(len(months) - CORRECTED_LEADS, 0)
-    averages = averages[..., :origins]
-    outcomes = sliding_window_view(anomaly, origins, -1)[:, :, 1:]
-    shapes = np.eye(leads, CORRECTED_LEADS, dtype=np.float32) @ LEAD_SHAPES
-    errors = LEAD_SHAPES.T @ outcomes - _filtered(state, averages, shapes.T)
-    local, modal = _predictors(state, averages, months[:origins])
-    state["local"] = corrections.fit_local(local, errors, known)
-    state["modal"] = corrections.fit_modal(modal, errors)
+    outcomes = LEAD_SHAPES.T @ sliding_window_view(averages[:, 0], origins, -1)[:, :, 1:]
+    each_shape = LEAD_SHAPES.T @ np.eye(CORRECTED_LEADS, leads, dtype=np.float32)
+    errors = outcomes - _filtered(state, parts, each_shape)[..., :origins]
+    local, modal = _predictors(state, parts, months)
+    state["local"] = corrections.fit_local(local[..., :origins], errors, known)
+    state["modal"] = corrections.fit_modal(modal[..., :origins], errors)
     return state
 
 
-def _standardised(anomaly: Floats, scale: Floats) -> tuple[Floats, Mask]:
-    """The anomaly in units of its scale and zero where it is missing, and the gaps at wet cells."""
-    missing = np.isnan(anomaly)
-    anomaly /= np.where(scale > 0, scale, np.inf)[..., None]
-    anomaly[missing] = 0
-    return anomaly, missing & (scale > 0)[..., None]
+def _averages(state: State, values: Floats, months: Integers) -> Floats:
+    """The running averages of the anomaly, in units of its scale and with its gaps filled."""
+    scale, missing = state["scale"][..., None], np.isnan(values)
+    anomaly = values - state["cycle"].take(months, -1)
+    anomaly /= np.where(scale > 0, scale, np.inf)
+    anomaly[missing | (scale == 0)] = 0
+    filled = fill_gaps(anomaly, missing & (scale > 0), state["level_filter"][:, :, 0])
+    return running_averages(filled)
 
 
-def _filtered(state: State, averages: Floats, mix: Floats) -> Floats:
-    """The mean of both forecasts, on `(station, depth, row, origin)`; `mix` is on `(row, lead)`."""
-    level, rest, mode = (mix / 2 @ state[f"{part}_filter"] for part in ("level", "rest", "mode"))
-    mode_averages = state["to_modes"][:, None] @ averages.clip(-LARGEST_SHARED, LARGEST_SHARED)
-    rest_averages = averages - state["from_modes"][:, None] @ mode_averages
-    forecast = level @ averages.swapaxes(1, 2) + rest @ rest_averages.swapaxes(1, 2)
-    modes = mode @ mode_averages.swapaxes(1, 2)
-    return forecast + (state["from_modes"] @ modes.reshape(*modes.shape[:2], -1)).reshape(
-        forecast.shape
+def _split(state: State, averages: Floats) -> _Parts:
+    shared = averages.clip(-LARGEST_SHARED, LARGEST_SHARED)
+    modes = state["to_modes"][:, None] @ shared
+    return _Parts(averages, shared, modes, averages - state["from_modes"][:, None] @ modes)
+
+
+def _filtered(state: State, parts: _Parts, mix: Floats) -> Floats:
+    """The mean of both forecasts on `(station, depth, row, time)`, for `mix` on `(row, lead)`."""
+    levels, modes, rest = (
+        mix / 2 @ state[f"{name}_filter"] @ averages.swapaxes(1, 2)
+        for name, averages in [("level", parts.levels), ("mode", parts.modes), ("rest", parts.rest)]
     )
+    levels += rest
+    levels += (state["from_modes"] @ modes.reshape(*modes.shape[:2], -1)).reshape(levels.shape)
+    return levels
 
 
-def _predictors(state: State, averages: Floats, months: Integers) -> tuple[Floats, Floats]:
-    averages = averages.clip(-LARGEST_SHARED, LARGEST_SHARED)
-    return (
-        corrections.local_predictors(averages, state["known"] > 0, months),
-        corrections.modal_predictors(state["to_modes"][:, None] @ averages, months),
-    )
+def _predictors(state: State, parts: _Parts, months: Integers) -> tuple[Floats, Floats]:
+    local = corrections.local_predictors(parts.shared, state["known"] > 0, months)
+    return local, corrections.modal_predictors(parts.modes, months)
+
+
+def _in_units(state: State, anomaly: Floats, last_months: Integers) -> Floats:
+    """Scale an anomaly, add the cycle, and turn the result to `(origin, lead, depth, station)`."""
+    targets = (last_months[:, None] + np.arange(1, anomaly.shape[2] + 1)) % 12
+    anomaly *= state["scale"][..., None, None]
+    forecast = state["cycle"].T.copy()[targets]
+    forecast += anomaly.T
+    return forecast
