@@ -1,0 +1,1 @@
+"""Gridded products and CF files: a table of products over one reader."""

@@ -1,0 +1,58 @@
+"""Open a NetCDF file for its raw values, and refuse one that is not whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
+
+from sonocline.errors import InputError
+from sonocline.io.archives import unpacked
+
+
+@contextmanager
+def open_netcdf(path: Path) -> Iterator[netCDF4.Dataset]:
+    """Yield the open file, with masking and scaling switched off.
+
+    The C libraries are not thread-safe, so xarray's lock is held throughout: do not open a second
+    file, or read one through xarray, inside the block.
+    """
+    plain = unpacked(path)
+    size = plain.stat().st_size
+    if not size:
+        raise InputError(f"{path} is empty: download it again, or remove it")
+    damaged = InputError(f"{path} is cut off, damaged or not NetCDF: download it again")
+    with NETCDF4_PYTHON_LOCK:
+        try:
+            with netCDF4.Dataset(plain) as file:
+                # The library reads zeros past the end of a classic file, without complaint.
+                if file.data_model.startswith("NETCDF3") and not 0 < _classic_size(file) <= size:
+                    raise damaged
+                file.set_auto_maskandscale(False)
+                yield file
+        except PermissionError:
+            raise InputError(f"{path} may not be read: check its permissions") from None
+        except (OSError, RuntimeError, UnicodeDecodeError):
+            raise damaged from None
+
+
+def _classic_size(file: netCDF4.Dataset) -> int:
+    """The fewest bytes that a NetCDF-3 file with this header can have; 0 if it has no variable."""
+    count = 8 if file.data_model == "NETCDF3_64BIT_DATA" else 4
+    offset = 4 if file.data_model == "NETCDF3_CLASSIC" else 8
+
+    def counted(value: object) -> int:
+        nbytes = len(value) if isinstance(value, str) else np.asarray(value).nbytes
+        return count + nbytes + -nbytes % 4
+
+    def attributes(owner: netCDF4.Dataset | netCDF4.Variable) -> int:
+        pairs = owner.__dict__.items()
+        return 4 + count + sum(counted(name) + 4 + counted(value) for name, value in pairs)
+
+    size = 12 + 3 * count + attributes(file) + sum(counted(d) + count for d in file.dimensions)
+    for name, variable in file.variables.items():
+        size += counted(name) + (2 + variable.ndim) * count + attributes(variable) + 4 + offset
+        size += int(variable.size) * variable.dtype.itemsize
+    return size if file.variables else 0
