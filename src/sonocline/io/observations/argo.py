@@ -116,4 +116,4 @@ def _is_primary(file: netCDF4.Dataset) -> Mask:
 
 def _text(variable: Any) -> NDArray[np.str_]:
     variable.set_auto_chartostring(False)
-    return np.strings.strip(netCDF4.chartostring(variable[:], encoding="latin-1"))
+    return np.strings.strip(netCDF4.chartostring(variable[:], encoding="latin-1").astype(str))

@@ -46,7 +46,7 @@ def cast_arrays(casts: Casts, source: str, report: Report) -> xr.Dataset:
         },
     )
     if on_pressure:
-        depth = teos10_depth(levels, np.median(known_latitude(casts.lat)))
+        depth = teos10_depth(levels, np.median(known_latitude(casts.lat), keepdims=True))
         data = data.assign_coords(depth=depth, pressure=("depth", levels))
     if (levels[level] != vertical).any():
         report.note("close depths of different casts share a level; measured_depth has their own")

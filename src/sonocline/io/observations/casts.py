@@ -95,9 +95,8 @@ class Casts:
         return replace(distinct, samples=distinct.samples | means)
 
     def _renumbered(self, sources: Integers, new_number: Integers) -> Self:
-        about = (values[sources] for values in (self.name, self.time, self.lat, self.lon))
-        name, time, lat, lon = about
-        return type(self)(name, time, lat, lon, new_number[self.cast], self.samples)
+        about = {key: getattr(self, key)[sources] for key in ("name", "time", "lat", "lon")}
+        return replace(self, cast=new_number[self.cast], **about)
 
 
 def concatenate(parts: Sequence[Casts]) -> Casts:

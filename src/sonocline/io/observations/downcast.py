@@ -3,7 +3,7 @@
 import gsw
 import numpy as np
 
-from sonocline.conventions import Floats, Integers
+from sonocline.conventions import Floats, Integers, Mask
 from sonocline.io.observations.report import Report
 
 SOAK_DEPTH = 5.0  # m; the descent proper starts no deeper than this
@@ -38,7 +38,7 @@ def downcast(samples: dict[str, Floats], report: Report) -> dict[str, Floats]:
     return {name: values[kept] for name, values in samples.items()}
 
 
-def _in_air(samples: dict[str, Floats]) -> Floats:
+def _in_air(samples: dict[str, Floats]) -> Mask:
     """A dry conductivity cell reads next to nothing."""
     depth = vertical(samples)
     salinity = samples.get("salinity", np.full(depth.size, np.nan))

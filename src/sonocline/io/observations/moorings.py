@@ -9,18 +9,18 @@ import netCDF4
 import numpy as np
 from numpy.typing import NDArray
 
-from sonocline.conventions import Floats, place_label
+from sonocline.conventions import Floats, Mask, month_number, place_label
 from sonocline.errors import InputError
 from sonocline.io.netcdf import open_netcdf
 from sonocline.io.observations.casts import TIME, Casts, concatenate
 from sonocline.io.observations.report import Report
 
-# Variable: what it holds, the variable with its quality codes, and the codes that condemn a value.
+# Variable: what it holds, the variable with its quality codes, the bad codes, the poor ones.
 SERIES = {
-    "T_20": ("temperature", "QT_5020", (4, 5)),  # lower quality; sensor or tube failed
-    "S_41": ("salinity", "QS_5041", (4, 5)),
-    "TEMP": ("temperature", "TEMP_QC", (3, 4)),  # doubtful; bad
-    "PSAL": ("salinity", "PSAL_QC", (3, 4)),
+    "T_20": ("temperature", "QT_5020", [5], [4]),  # sensor or tube failed; lower quality
+    "S_41": ("salinity", "QS_5041", [5], [4]),
+    "TEMP": ("temperature", "TEMP_QC", [3, 4], []),
+    "PSAL": ("salinity", "PSAL_QC", [3, 4], []),
 }
 JULIAN_DAY_OF_1970 = 2440588
 
@@ -57,7 +57,7 @@ def read_moorings(paths: Sequence[Path], report: Report) -> Casts:
 
 
 def _sites(file: netCDF4.Dataset, name: str, path: Path, report: Report) -> Iterator[Casts]:
-    quantity, flags, bad = SERIES[name]
+    quantity, flags, bad, poor = SERIES[name]
     variable, axes = file[name], {str(key).lower()[:3]: key for key in file.dimensions}
     time, depth = _times(file, variable.dimensions[0]), _values(file[variable.dimensions[1]])
     lats, lons = _values(file[axes["lat"]]), _values(file[axes["lon"]])
@@ -65,22 +65,33 @@ def _sites(file: netCDF4.Dataset, name: str, path: Path, report: Report) -> Iter
         _values(variable), quantity, getattr(variable, "units", ""), where=f"{path}: {name}"
     )
     if flags in file.variables:
-        flagged = np.isin(file[flags][:], bad) & ~np.isnan(values)
-        report.drop(flagged.sum(), f"{quantity} value", "flagged as of low quality")
-        values[flagged] = np.nan
+        codes = np.where(np.isnan(values), 0, file[flags][:])
+        failed, lower = np.isin(codes, bad), np.isin(codes, poor)
+        # Whole deployments are of lower quality, and that is still better than no reading.
+        superseded = lower & _any_that_month(~(np.isnan(values) | failed | lower), time)
+        report.drop(failed.sum(), f"{quantity} value", "flagged as bad")
+        report.drop(superseded.sum(), f"{quantity} value", "of lower quality beside better ones")
+        if (lower & ~superseded).any():
+            report.note("readings of lower quality stand where a sensor's month has no others")
+        values[failed | superseded] = np.nan
     values = values.reshape(time.size, depth.size, lats.size, lons.size)
     for row, column in np.ndindex(lats.size, lons.size):
-        site, lat, lon = values[..., row, column], lats[row], lons[column]
+        site, lat, lon = values[..., row, column], float(lats[row]), float(lons[column])
         working = ~np.isnan(site).all(axis=1)
         count, (cast, level) = working.sum(), np.nonzero(~np.isnan(site[working]))
         yield Casts(
-            name=np.full(count, place_label(lat=lat, lon=lon), object),
+            name=np.full(count, place_label(lat=lat, lon=lon), np.object_),
             time=time[working],
             lat=np.full(count, lat),
             lon=np.full(count, lon),
             cast=cast,
             samples={"depth": depth[level], quantity: site[working][cast, level]},
         )
+
+
+def _any_that_month(flags: Mask, time: NDArray[np.datetime64]) -> Mask:
+    new = np.diff(month_number(time), prepend=np.nan) != 0
+    return np.logical_or.reduceat(flags, np.flatnonzero(new))[np.cumsum(new) - 1]
 
 
 def _values(variable: Any) -> Floats:

@@ -13,13 +13,14 @@ from sonocline.io.observations.screening import reject
 
 # The least departure that is gross, at depths in m. It leaves room for heat waves and plumes.
 LEAST_MARGIN = {
-    "temperature": ((50, 200, 1500), (8, 4, 2)),
+    "temperature": ((50, 150, 1500), (7, 3, 2)),
     "salinity": ((0, 20, 100, 300), (20, 6, 2, 1)),
-    "sound_speed": ((50, 200, 1500), (35, 18, 10)),
+    "sound_speed": ((50, 150, 1500), (30, 14, 10)),
 }
 SAME_SEASON = (12 * np.arange(1, 16)[:, None] + [-1, 0, 1]).ravel()  # months back
-RECENT = np.arange(1, 25)  # months back, while there are too few years
+RECENT: Integers = np.arange(1, 25)  # months back, while there are too few years
 ENOUGH_MONTHS = 9
+HEAVE = 0.3  # an eddy or an El Niño moves water up or down by this share of its depth, and 10 m
 FALSE_CAST_SHARE = 0.1
 
 _BAND_EDGES = (STANDARD_LEVELS[1:] + STANDARD_LEVELS[:-1]) / 2
@@ -61,15 +62,15 @@ def _outlying(name: str, values: Floats, month: Integers, band: Integers) -> Mas
     low, high = _deciles(means, SAME_SEASON)
     low, high = np.where(np.isnan(low), _deciles(means, RECENT), (low, high))
     margin = np.maximum(2 * (high - low), np.interp(STANDARD_LEVELS[:bands], *LEAST_MARGIN[name]))
-    # Internal waves and eddies bring the water of the next depth, so its range counts too.
-    low, high = _widened(low, np.fmin) - margin, _widened(high, np.fmax) + margin
+    low, high = _heaved(low, np.fmin) - margin, _heaved(high, np.fmax) + margin
     return (values < low.ravel()[cell]) | (values > high.ravel()[cell])
 
 
 def _deciles(means: Floats, lags: Integers) -> Floats:
     """The 10th and 90th percentiles of the months `lags` before each, for each depth band."""
     padded = np.pad(means.astype(np.float32), ((lags.max(), 0), (0, 0)), constant_values=np.nan)
-    month, band = np.nonzero(~np.isnan(means))
+    known = ~np.isnan(means)
+    month, band = np.nonzero(np.outer(known.any(axis=1), known.any(axis=0)))
     earlier = np.sort(padded[month[:, None] + lags.max() - lags, band[:, None]], axis=1)
     count = (~np.isnan(earlier)).sum(axis=1)
     tenth, cell = (count + 1) // 10, np.arange(count.size)
@@ -80,9 +81,11 @@ def _deciles(means: Floats, lags: Integers) -> Floats:
     return deciles
 
 
-def _widened(limit: Floats, extreme: np.ufunc) -> Floats:
-    padded = np.pad(limit, ((0, 0), (1, 1)), mode="edge")
-    return extreme(limit, extreme(padded[:, :-2], padded[:, 2:]))
+def _heaved(limit: Floats, extreme: np.ufunc) -> Floats:
+    """The extreme of `limit` over the depths from which water may have come to each band."""
+    depth = STANDARD_LEVELS[: limit.shape[1]]
+    sources = np.abs(depth - depth[:, None]) <= 10 + HEAVE * depth[:, None]
+    return np.column_stack([extreme.reduce(limit[:, near], axis=1) for near in sources])
 
 
 def _examples(casts: Casts, chosen: Mask) -> str:

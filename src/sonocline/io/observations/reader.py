@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from sonocline.conventions import place_label, with_attributes
+from sonocline.conventions import with_attributes
 from sonocline.errors import InputError, notify
 from sonocline.io.netcdf import open_netcdf
 from sonocline.io.observations import argo, moorings
@@ -16,9 +16,8 @@ from sonocline.io.observations.arrays import cast_arrays
 from sonocline.io.observations.casts import Casts, concatenate
 from sonocline.io.observations.instruments import seabird, sounders, xbt
 from sonocline.io.observations.monthly import monthly_history
-from sonocline.io.observations.options import Options
 from sonocline.io.observations.outliers import drop_outliers
-from sonocline.io.observations.place import asked_casts, asked_point, at_one_station, placed
+from sonocline.io.observations.place import asked_casts, asked_points, placed, stations
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import (
     drop_impossible,
@@ -28,6 +27,7 @@ from sonocline.io.observations.screening import (
 )
 from sonocline.io.observations.tables.sheets import TABLE_SUFFIXES, NotCastsError
 from sonocline.io.observations.tables.table import read_table
+from sonocline.io.request import Request
 from sonocline.seawater.depth import teos10_depth
 
 ARGO, MOORING, TABLE = "Argo profiles", "tropical mooring", "table of casts"
@@ -50,19 +50,21 @@ def recognises(path: Path) -> bool:
 
 def read_observed_casts(paths: Sequence[Path], **options: Any) -> xr.Dataset:
     """Screened casts on `(cast, depth)`, in order of time."""
-    chosen, report = Options(**options), Report()
-    casts, product = _read(paths, chosen, report)
-    casts = _screened(casts, paths, report, one_station=asked_point(chosen) is not None)
-    if "temperature" in casts.samples and "sound_speed" in casts.samples:
-        casts = _with_file_speed(casts, chosen)
+    request, report = Request.of(**options), Report()
+    casts, product = _read(paths, request, report)
+    casts = _screened(casts, paths, report, one_station=len(asked_points(request)) == 1)
+    if request.salinity is not None and {"temperature", "sound_speed"} <= set(casts.samples):
+        # An XBT's own sound speed rests on an assumed salinity, which the user's replaces.
+        unsalted = np.isnan(casts.samples.get("salinity", np.nan))
+        casts.samples["sound_speed"][unsalted & ~np.isnan(casts.samples["temperature"])] = np.nan
     data = cast_arrays(casts, _label(paths), report)
     return _described(data, paths, report, product=product, sampling="casts")
 
 
 def read_observed_history(paths: Sequence[Path], **options: Any) -> xr.Dataset:
-    """The monthly history of one station. Several moorings come back along `station`."""
-    chosen, report, source = Options(**options), Report(), _label(paths)
-    casts, product = _read(paths, chosen, report)
+    """The monthly history of one station. Several moorings or points come back along `station`."""
+    request, report, source = Request.of(**options), Report(), _label(paths)
+    casts, product = _read(paths, request, report)
     undated = np.isnat(casts.time)
     if undated.all():
         raise InputError(
@@ -71,12 +73,14 @@ def read_observed_history(paths: Sequence[Path], **options: Any) -> xr.Dataset:
         )
     report.drop(undated.sum(), "cast", "with no date")
     casts, moored = casts.select(~undated), product == MOORING
-    sites = sorted(set(zip(casts.lon % 360, casts.lat, strict=True))) if moored else []
-    if len(sites) > 1 and not asked_point(chosen):
-        parts = [casts.select((casts.lon % 360 == lon) & (casts.lat == lat)) for lon, lat in sites]
-        data = _stations([_history(part, paths, chosen, report, moored=True) for part in parts])
-    else:
-        data = _history(casts, paths, chosen, report, moored=moored)
+    histories = [
+        _history(part, paths, report, moored=moored).assign_coords(lat=lat, lon=lon)
+        for part, (lat, lon) in stations(casts, request, source, report, moored=moored)
+    ]
+    listed = len(histories) > 1 or any(
+        isinstance(x, np.ndarray) for x in (request.lat, request.lon)
+    )
+    data = _side_by_side(histories) if listed else histories[0]
     sampling = "monthly mean" if moored else "casts"
     report.note(f"monthly {'means of the readings' if moored else 'medians of the casts'}")
     return _described(data, paths, report, product=product, sampling=sampling)
@@ -99,7 +103,7 @@ def _label(paths: Sequence[Path]) -> str:
     return str(paths[0]) + (f" (with {len(paths) - 1} more)" if len(paths) > 1 else "")
 
 
-def _read(paths: Sequence[Path], options: Options, report: Report) -> tuple[Casts, str]:
+def _read(paths: Sequence[Path], request: Request, report: Report) -> tuple[Casts, str]:
     """The asked casts of all files, and the names of their products."""
     files: dict[str | None, list[Path]] = {}
     for path in map(Path, paths):
@@ -115,7 +119,7 @@ def _read(paths: Sequence[Path], options: Options, report: Report) -> tuple[Cast
         elif product == TABLE:
             for path in group:
                 try:
-                    parts.append((product, read_table(path, options, report)))
+                    parts.append((product, read_table(path, request, report)))
                 except NotCastsError as stray:
                     strays.append(stray)
         else:
@@ -124,10 +128,10 @@ def _read(paths: Sequence[Path], options: Options, report: Report) -> tuple[Cast
         raise strays[0]
     for skipped in strays:  # a folder of casts often has notes or a station list in it too
         notify(f"skipped {skipped}")
-    casts = concatenate([placed(part, options) for _, part in parts])
+    casts = concatenate([placed(part, request) for _, part in parts])
     casts.time[(casts.time < YEARS[0]) | (casts.time > YEARS[1])] = np.datetime64("NaT")
     products = ", ".join(dict.fromkeys(product for product, _ in parts))
-    return asked_casts(casts, options, _label(paths), report), products
+    return asked_casts(casts, request, _label(paths), report), products
 
 
 def _with_depth(casts: Casts, report: Report) -> Casts:
@@ -164,19 +168,7 @@ def _screened(casts: Casts, paths: Sequence[Path], report: Report, *, one_statio
     return replace(casts, samples=samples).with_samples(np.any(list(known.values()), axis=0))
 
 
-def _with_file_speed(casts: Casts, options: Options) -> Casts:
-    """The file's own sound speed stands, unless an option says how to compute it."""
-    recomputed = np.full(casts.cast.size, options.formula.lower() != "teos10")
-    if options.salinity is not None:
-        recomputed |= np.isnan(casts.samples.get("salinity", np.nan))
-    casts.samples["sound_speed"][recomputed & ~np.isnan(casts.samples["temperature"])] = np.nan
-    return casts
-
-
-def _history(
-    casts: Casts, paths: Sequence[Path], options: Options, report: Report, *, moored: bool
-) -> xr.Dataset:
-    casts, (lat, lon) = at_one_station(casts, options, _label(paths), report)
+def _history(casts: Casts, paths: Sequence[Path], report: Report, *, moored: bool) -> xr.Dataset:
     casts = _screened(casts, paths, report, one_station=True)
     names = casts.variables
     if {"temperature", "sound_speed"} <= set(names):
@@ -186,15 +178,12 @@ def _history(
     names.sort(key=lambda name: (name == "salinity", np.isnan(casts.samples[name]).sum()))
     history = monthly_history(casts, names, moored=moored)
     if not history.time.size:
-        raise InputError(
-            f"{_label(paths)} has too few depths at {place_label(lat=lat, lon=lon)} for a "
-            "history: read it as casts"
-        )
-    return history.assign_coords(lat=lat, lon=lon)
+        raise InputError(f"{_label(paths)} has too few depths for a history: read it as casts")
+    return history
 
 
-def _stations(histories: list[xr.Dataset]) -> xr.Dataset:
-    """Moorings side by side, each interpolated to the depths of all."""
+def _side_by_side(histories: list[xr.Dataset]) -> xr.Dataset:
+    """Several stations, each interpolated to the depths of all."""
     data = xr.concat(histories, "station", coords=["lat", "lon"], join="outer", data_vars="all")
     months = xr.date_range(data.time.values[0], data.time.values[-1], freq="MS", unit="ns")
     data = data.interpolate_na("depth", max_gap=200).reindex(time=months)

@@ -110,7 +110,7 @@ def _measured_rows(depth: Floats, speed: Floats) -> int:
     steps = np.diff(depth)
     if steps.size < 2 or (depth[-1] < depth[0]) or np.median(steps) > FINE_STEP:
         return in_sea
-    added = (depth[1:] % 5 == 0) & (steps >= max(FINE_STEP, 5 * np.median(steps)))
+    added = (depth[1:] % 5 == 0) & (steps >= np.maximum(FINE_STEP, 5 * np.median(steps)))
     end = int(np.flatnonzero(~added).max(initial=0)) + 2
     held = end < depth.size and abs(speed[end] - speed[end - 1]) < 0.05
     return min(end, in_sea) if held or in_sea < depth.size else in_sea

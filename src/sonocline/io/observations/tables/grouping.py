@@ -5,6 +5,7 @@ import pandas as pd
 
 from sonocline.conventions import Floats, Integers
 from sonocline.io.observations.casts import TIME, Casts
+from sonocline.io.observations.downcast import vertical
 
 PAUSE = np.timedelta64(10, "m")  # between rows with their own times, that starts a new cast
 LONGEST_CAST = np.timedelta64(8, "h")
@@ -22,8 +23,7 @@ def group_rows(keys: pd.DataFrame, samples: dict[str, Floats], *, name: str) -> 
     runs = _completed(keys.iloc[starts].reset_index(drop=True), lengths)
     labels = [key for key in keys if key not in _PLACE_AND_TIME]
     number = _numbered(runs, list(keys))
-    vertical = samples.get("depth", samples.get("pressure"))
-    if np.median(np.bincount(number, lengths)) == 1 and np.unique(vertical[:1000]).size > 1:
+    if np.median(np.bincount(number, lengths)) == 1 and np.unique(vertical(samples)[:1000]).size > 1:
         number = _chained(runs, labels)
     _, first, number = np.unique(number, return_index=True, return_inverse=True)
     about = runs.iloc[first]

@@ -7,11 +7,11 @@ import numpy as np
 from sonocline.conventions import Floats, Mask
 from sonocline.errors import InputError
 from sonocline.io.observations.downcast import with_salinity
-from sonocline.io.observations.options import Options
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import POSSIBLE, is_impossible
 from sonocline.io.observations.tables.cells import each_distinct, numbers
 from sonocline.io.observations.tables.sheets import Sheet
+from sonocline.io.request import Request
 from sonocline.io.units import UNITS, measures
 
 # Doubtful or bad in the schemes of WOCE, Argo, SeaDataNet, QARTOD and BATS; good in none.
@@ -20,14 +20,14 @@ SCHEMES_WITH_BAD_8 = "odv|qual$|^qf$"  # ODV and CalCOFI; elsewhere 8 is "interp
 USUAL_GAPS = (-9, -9.9, -9.99, -99, -99.9, -99.99, -999, -999.9, -9999, 99, 99.9, 99.99, 999, 9999)
 
 
-def measurements(sheet: Sheet, options: Options, report: Report) -> dict[str, Floats]:
+def measurements(sheet: Sheet, request: Request, report: Report) -> dict[str, Floats]:
     """Each quantity from its best column, with gaps filled from any other that holds the same."""
     samples: dict[str, Floats] = {}
     roles = {column.role for column in sheet.header.columns.values()}
     for at, column in sheet.header.of(*UNITS).items():
         if column.role == "conductivity" and roles & {"salinity", "sound_speed"}:
             continue
-        quantity, values = _converted(sheet, at, options, report)
+        quantity, values = _converted(sheet, at, request, report)
         if at in sheet.header.flags:
             flagged = _flagged(sheet, sheet.header.flags[at]) & ~np.isnan(values)
             report.drop(flagged.sum(), f"{quantity} value", "flagged as bad")
@@ -44,14 +44,14 @@ def measurements(sheet: Sheet, options: Options, report: Report) -> dict[str, Fl
     return with_salinity(samples, report)
 
 
-def _converted(sheet: Sheet, at: int, options: Options, report: Report) -> tuple[str, Floats]:
+def _converted(sheet: Sheet, at: int, request: Request, report: Report) -> tuple[str, Floats]:
     column = sheet.header.columns[at]
     quantity, where = column.role, f"{sheet.where}: column {column.name!r}"
     values, typed = numbers(
         sheet.cells[at], quantity, decimal=sheet.decimal, where=where, report=report
     )
     values[np.isinf(values)] = np.nan
-    units = (options.units or {}).get(quantity) or typed or column.units
+    units = request.units.get(quantity) or typed or column.units
     for axis, other in (("depth", "pressure"), ("pressure", "depth")):
         if column.role == axis and measures(units, other):
             quantity = other

@@ -115,7 +115,6 @@ def _why_not(head: list[str], named: Mapping[str, str]) -> str:
     widest = max(lines[:50], key=lambda line: len(re.findall(r"[^\W\d]+", line)))
     wanted = "".join(f" and {name!r}" for name in named.values())
     return (
-        f"has no rows under columns for depth (or pressure) and temperature (or sound speed){wanted}"
-        f"; its header may be {widest[:150]!r}: name them with --column depth=NAME "
-        "--column temperature=NAME"
+        f"has no rows under columns for depth and for temperature or sound speed{wanted} (is "
+        f"{widest[:150]!r} its header?): name them with --column depth=NAME and the like"
     )

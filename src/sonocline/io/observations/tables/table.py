@@ -12,7 +12,6 @@ from sonocline.errors import choose
 from sonocline.io.observations.casts import Casts, concatenate
 from sonocline.io.observations.downcast import downcast, vertical
 from sonocline.io.observations.instruments.sounders import without_padding
-from sonocline.io.observations.options import Options
 from sonocline.io.observations.place import placed
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import is_impossible, reject
@@ -24,28 +23,29 @@ from sonocline.io.observations.tables.measurements import measurements
 from sonocline.io.observations.tables.sheets import Sheet, read_sheets
 from sonocline.io.observations.tables.timing import row_times
 from sonocline.io.observations.text import parse_angle
+from sonocline.io.request import Request
 from sonocline.seawater.conversions import in_situ_temperature, practical_salinity
 
 ROLES = {role: role for role in NAMES} | {"latitude": "lat", "longitude": "lon", "date": "time"}
 
 
-def read_table(path: Path, options: Options, report: Report) -> Casts:
+def read_table(path: Path, request: Request, report: Report) -> Casts:
     """The casts of a text table, or of every sheet of a workbook."""
     named, units = (
-        {choose(ROLES, role, "kind of column"): text for role, text in (given or {}).items()}
-        for given in (options.columns, options.units)
+        {choose(ROLES, role, "kind of column"): text for role, text in given.items()}
+        for given in (request.columns, request.units)
     )
-    sheets, options = read_sheets(path, named), replace(options, units=units)
+    sheets, request = read_sheets(path, named), replace(request, units=units)
     names = [path.stem + f" {n}" * (len(sheets) > 1) for n in range(1, len(sheets) + 1)]
-    return concatenate([_casts(s, n, options, report) for s, n in zip(sheets, names, strict=True)])
+    return concatenate([_casts(s, n, request, report) for s, n in zip(sheets, names, strict=True)])
 
 
-def _casts(sheet: Sheet, name: str, options: Options, report: Report) -> Casts:
-    samples = measurements(sheet, options, report)
-    times = row_times(sheet, options)
+def _casts(sheet: Sheet, name: str, request: Request, report: Report) -> Casts:
+    samples = measurements(sheet, request, report)
+    times = row_times(sheet, request)
     keys = pd.DataFrame(
         {
-            "time": _stated_time(sheet, options) if times is None else times,
+            "time": _stated_time(sheet, request) if times is None else times,
             "lat": _coordinate(sheet, "lat", report),
             "lon": _coordinate(sheet, "lon", report),
         }
@@ -53,7 +53,7 @@ def _casts(sheet: Sheet, name: str, options: Options, report: Report) -> Casts:
         index=sheet.cells.index,
         copy=False,
     )
-    casts = placed(group_rows(keys, samples, name=name), options)
+    casts = placed(group_rows(keys, samples, name=name), request)
     measured = np.any([~np.isnan(samples[key]) for key in MEASURED if key in samples], axis=0)
     casts = casts.with_samples(measured)
     wanted = np.bincount(casts.cast, minlength=len(casts)) > 0
@@ -63,7 +63,7 @@ def _casts(sheet: Sheet, name: str, options: Options, report: Report) -> Casts:
     casts = casts.select(wanted)
     if len(casts) == 1:
         casts = _single_cast(casts, report)
-    return _in_usual_kinds(casts, sheet, options, report)
+    return _in_usual_kinds(casts, sheet, request, report)
 
 
 def _stated(sheet: Sheet, role: str) -> list[str]:
@@ -77,9 +77,9 @@ def _stated(sheet: Sheet, role: str) -> list[str]:
     return [text for _, text in sorted(ranked, key=lambda pair: pair[0]) if text]
 
 
-def _stated_time(sheet: Sheet, options: Options) -> np.datetime64:
+def _stated_time(sheet: Sheet, request: Request) -> np.datetime64:
     date, *rest = _stated(sheet, "time") or [""]
-    order = options.dates and choose(dates.ORDERS, options.dates, "order of dates")
+    order = request.dates and choose(dates.ORDERS, request.dates, "order of dates")
     time = dates.parse_dates([date], order=order, where=f"{sheet.where}: the heading")
     if rest and time[0] == time[0].astype("datetime64[D]"):
         time = dates.after(time, np.nan_to_num(dates.parse_clocks(rest[:1])))
@@ -118,11 +118,12 @@ def _descends_once(depth: Floats) -> bool:
     return bool(down.size >= 3 and np.ptp(down) > 0.8 * np.ptp(depth)) or down.size == depth.size
 
 
-def _in_usual_kinds(casts: Casts, sheet: Sheet, options: Options, report: Report) -> Casts:
+def _in_usual_kinds(casts: Casts, sheet: Sheet, request: Request, report: Report) -> Casts:
     """Turn absolute salinity into practical, and potential temperature into in-situ."""
     stated = {column.role: column.kind for column in reversed(sheet.header.columns.values())}
-    absolute = (options.salinity_kind or stated.get("salinity")) == "absolute"
-    kind = options.temperature_kind or stated.get("temperature") or "in-situ"
+    stated |= request.kinds
+    absolute = stated.get("salinity") == "absolute"
+    kind = stated.get("temperature") or "in-situ"
     if kind == "in-situ" and not absolute:
         return casts
     axis = "depth" if "depth" in casts.samples else "pressure"

@@ -10,22 +10,22 @@ import pandas as pd
 
 from sonocline.conventions import Floats
 from sonocline.errors import InputError, choose
-from sonocline.io.observations.options import Options
 from sonocline.io.observations.tables import dates
 from sonocline.io.observations.tables.cells import each_distinct
 from sonocline.io.observations.tables.dates import Times
 from sonocline.io.observations.tables.sheets import Sheet
+from sonocline.io.request import Request
 
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _ELAPSED = r"(?i)s|secs?|seconds?|ms|min|minutes"
 
 
-def row_times(sheet: Sheet, options: Options) -> Times | None:
+def row_times(sheet: Sheet, request: Request) -> Times | None:
     """Each row's time from the best source that has one for it, or None if there is no source."""
-    times = np.full(len(sheet.cells), dates.NEVER)
+    times: Times = np.full(len(sheet.cells), dates.NEVER)
     doubts: list[InputError] = []
     clocks: list[int] = []
-    for source in _sources(sheet, options, clocks, doubts):
+    for source in _sources(sheet, request, clocks, doubts):
         times = np.where(np.isnat(times), source, times)
     if np.isnat(times).all():
         if doubts:
@@ -33,20 +33,20 @@ def row_times(sheet: Sheet, options: Options) -> Times | None:
         return None
     day = times.astype("datetime64[D]")
     if (times == day)[~np.isnat(times)].all():
-        times = dates.after(times, np.nan_to_num(_time_of_day(sheet, clocks, options)))
+        times = dates.after(times, np.nan_to_num(_time_of_day(sheet, clocks, request)))
     return times
 
 
-def _layout(sheet: Sheet, at: int, options: Options) -> str:
+def _layout(sheet: Sheet, at: int, request: Request) -> str:
     column = sheet.header.columns[at]
-    return (options.units or {}).get("time") or f"{column.name} {column.units}"
+    return request.units.get("time") or f"{column.name} {column.units}"
 
 
 def _sources(
-    sheet: Sheet, options: Options, clocks: list[int], doubts: list[InputError]
+    sheet: Sheet, request: Request, clocks: list[int], doubts: list[InputError]
 ) -> Iterator[Times]:
     """Yield the best column of dates, then the split ones. Note clocks and doubtful columns."""
-    order = choose(dates.ORDERS, options.dates, "order of dates") if options.dates else None
+    order = choose(dates.ORDERS, request.dates, "order of dates") if request.dates else None
     split = _split_dates(sheet)
     dated = False
     for at, column in sheet.header.of("time").items():
@@ -62,7 +62,7 @@ def _sources(
         if is_clock:
             clocks.append(at)
         elif not dated:
-            layout = _layout(sheet, at, options)
+            layout = _layout(sheet, at, request)
             try:
                 times = each_distinct(
                     cells, partial(dates.parse_dates, order=order, where=where, layout=layout)
@@ -104,9 +104,9 @@ def _split_dates(sheet: Sheet) -> Times | None:
     return dates.from_decimal_years(year) if (np.nan_to_num(year) % 1).any() else None
 
 
-def _time_of_day(sheet: Sheet, clocks: list[int], options: Options) -> Floats:
+def _time_of_day(sheet: Sheet, clocks: list[int], request: Request) -> Floats:
     if clocks:
-        parse = partial(dates.parse_clocks, layout=_layout(sheet, clocks[0], options))
+        parse = partial(dates.parse_clocks, layout=_layout(sheet, clocks[0], request))
         seconds = each_distinct(sheet.cells[clocks[0]], parse)
     else:
         hour, minute = _part(sheet, "hour"), _part(sheet, "minute")
