@@ -37,6 +37,12 @@ def monthly_means(values: Floats, months: Integers) -> Floats:
         return np.where(counts > 0, sums / counts, sums.sum(0) / counts.sum(0)).astype(np.float32)
 
 
+def month_nearness(sharpness: float) -> Floats:
+    """The weight `exp(sharpness (cos Δ - 1))` of each calendar month at each other, Δ apart."""
+    apart = (np.arange(12)[:, None] - np.arange(12)) * np.pi / 6
+    return np.exp(sharpness * (np.cos(apart) - 1))
+
+
 def last_observed(values: Floats) -> tuple[Floats, Integers]:
     """At each month, the latest observed value and its age in months.
 

@@ -7,7 +7,7 @@ and how one mode leads another. Each is heavily shrunk, and fades with the lead.
 import numpy as np
 
 from sonocline.conventions import Floats, Integers, Mask
-from sonocline.models.auto.pooling import dot_products, nearness, pooled
+from sonocline.models.pooling import dot_products, nearness, pooled
 
 CORRECTED_LEADS = 12
 # A correction is a sum of three decays with the lead, so that the leads share their evidence.
@@ -33,7 +33,7 @@ def local_predictors(averages: Floats, known: Mask, months: Integers) -> Floats:
 
 
 def modal_predictors(averages: Floats, months: Integers) -> Floats:
-    """The modes' amplitudes, and those times waves of the calendar: `(station, predictor, time)`."""
+    """The modes' amplitudes, plain and by season, on `(station, predictor, time)`."""
     return np.concatenate([averages[:, 0], *_by_season(averages[:, 1], months)], 1)
 
 

@@ -7,7 +7,8 @@ sharp spring warming. Here harmonic k has a normal prior whose variance is read 
 import numpy as np
 
 from sonocline.conventions import Floats, Integers
-from sonocline.models.auto.pooling import nearness, pooled
+from sonocline.models.pooling import nearness, pooled
+from sonocline.models.seasonal import month_nearness
 
 # The mean, then the cosines of harmonics 1 to 6 and the sines of 1 to 5, each of unit power.
 _ORDER = np.r_[0:7, 1:6]
@@ -16,7 +17,7 @@ _WAVES /= np.sqrt((_WAVES**2).mean(0))
 _PRODUCTS = (_WAVES[:, :, None] * _WAVES[:, None]).reshape(12, -1)
 _SAME_ORDER = (_ORDER[:, None] == _ORDER) / (_ORDER[:, None] == _ORDER).sum(0)
 # Each month's neighbours in the calendar, from which to guess one that was never observed.
-_NEAR_MONTHS = np.exp(6 * (np.cos((np.arange(12)[:, None] - np.arange(12)) * np.pi / 6) - 1))
+_NEAR_MONTHS = month_nearness(6)
 LEVELS_POOLED = 2.0
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sonocline.conventions import Floats, Mask
 from sonocline.models.auto.averages import kept
-from sonocline.models.auto.pooling import dot_products, nearness, pooled
+from sonocline.models.pooling import dot_products, nearness, pooled
 
 FAST_MONTHS = (1, 2, 4, 8, 16)
 NOISE_SHARES = (0, 0.15, 0.3, 0.5, 0.7)
