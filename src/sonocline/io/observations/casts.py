@@ -75,6 +75,8 @@ class Casts:
 
     def in_time_order(self) -> Self:
         """The casts by time. Those with the same name, time and place become one."""
+        if (np.diff(self.time) > np.timedelta64(0)).all():
+            return self
         keys = {"time": self.time, "lat": self.lat, "lon": self.lon, "name": self.name}
         number = pd.DataFrame(keys).groupby(list(keys), dropna=False, sort=False).ngroup()
         _, first, group = np.unique(number.to_numpy(), return_index=True, return_inverse=True)
@@ -124,8 +126,8 @@ def mean_by(group: Integers, values: Floats, size: int = 0) -> Floats:
     >>> mean_by(np.array([0, 0, 0, 2]), np.array([1, 2, np.nan, 5]))
     array([1.5, nan, 5. ])
     """
-    known = ~np.isnan(values)
+    if (missing := np.isnan(values)).any():
+        size = max(size, group.max() + 1)
+        group, values = group[~missing], values[~missing]
     with np.errstate(invalid="ignore"):
-        return np.bincount(group, np.where(known, values, 0), size) / np.bincount(
-            group, known, size
-        )
+        return np.bincount(group, values, size) / np.bincount(group, minlength=size)

@@ -39,15 +39,12 @@ def monthly_history(casts: Casts, names: list[str], *, moored: bool) -> xr.Datas
 
 
 def _cast_medians(casts: Casts, name: str, month: Integers, levels: Floats) -> Floats:
-    known = casts.with_samples(~np.isnan(casts.samples[name]))
+    profiles = Profiles(casts.cast, casts.depth, casts.samples[name])
     medians = np.full((month[-1] + 1, levels.size), np.nan)
-    starts = np.searchsorted(month[known.cast], np.arange(month[-1] + 2))
+    starts = np.searchsorted(month, np.arange(month[-1] + 2))
     for row, (start, end) in enumerate(pairwise(starts)):
         if start < end:
-            part = slice(start, end)
-            cast = known.cast[part] - known.cast[start]
-            profiles = on_levels(cast, known.depth[part], known.samples[name][part], levels)
-            medians[row] = _median(profiles)
+            medians[row] = _median(profiles.at(np.arange(start, end), levels))
     # This bridges, for instance, a month's shallow cast and its deep one.
     return _bridged(medians, levels, levels)
 
@@ -60,38 +57,44 @@ def _sensor_means(casts: Casts, name: str, month: Integers, levels: Floats) -> F
 
 
 def _bridged(field: Floats, depths: Floats, levels: Floats) -> Floats:
-    bridged = np.full((len(field), levels.size), np.nan)
-    row, column = np.nonzero(~np.isnan(field))
-    if row.size:
-        bridged[: row[-1] + 1] = on_levels(row, depths[column], field[row, column], levels)
-    return bridged
+    row, column = np.indices(field.shape).reshape(2, -1)
+    return Profiles(row, depths[column], field.ravel()).at(np.arange(len(field)), levels)
 
 
 def _median(profiles: Floats) -> Floats:
     """As `np.nanmedian` over casts, many times quicker."""
-    ordered, column = np.sort(profiles, axis=0), np.arange(profiles.shape[1])
-    count = (~np.isnan(profiles)).sum(axis=0)
-    return (ordered[(count - 1) // 2, column] + ordered[count // 2, column]) / 2
+    ordered, level = np.sort(profiles.T.astype(np.float32, order="C")), np.arange(profiles.shape[1])
+    count = len(profiles) - np.count_nonzero(np.isnan(ordered), axis=1)
+    return (ordered[level, (count - 1) // 2] + ordered[level, count // 2]) / 2
 
 
-def on_levels(cast: Integers, depth: Floats, values: Floats, levels: Floats) -> Floats:
-    """Interpolate ordered samples linearly to `(cast, level)`, but not across a wide gap.
+class Profiles:
+    """Ordered samples, joined by straight lines except across a wide gap.
 
-    A gap is wide if it exceeds 50 m plus three quarters of the depth at which it starts.
+    A gap is wide if it exceeds 50 m plus three quarters of the depth at which it starts. All casts
+    lie end to end on one line, with NaN at the breaks, so that one call interpolates many.
 
-    >>> depth, values = np.array([4.0, 20, 500]), np.array([20.0, 12, 5])
-    >>> on_levels(np.zeros(3, int), depth, values, np.array([0.0, 10, 100, 500, 600]))
+    >>> profiles = Profiles(np.zeros(3, int), np.array([4.0, 20, 500]), np.array([20.0, 12, 5]))
+    >>> profiles.at(np.array([0]), np.array([0.0, 10, 100, 500, 600]))
     array([[20., 17., nan,  5., nan]])
     """
-    # Each sample starts a segment, with a slope if it may be joined to the next.
-    gap = np.diff(cast * STRIDE + depth, append=np.inf)
-    joined = gap <= np.minimum(50 + 0.75 * depth, STRIDE - 11000)
-    slope = np.where(joined, np.diff(values, append=0) / gap, 0)
-    end = np.where(joined, np.inf, (1 + NEAR) * depth)
-    reach = np.where(depth <= SURFACE_LAYER, 0, (1 - NEAR) * depth)
-    start = np.where(np.r_[False, joined[:-1]], depth, reach)
-    offset = np.arange(cast[-1] + 1)[:, None] * STRIDE
-    segment = np.searchsorted(cast * STRIDE + start, offset + levels, "right") - 1
-    inside = (cast[segment] * STRIDE == offset) & (levels <= end[segment]) & (segment >= 0)
-    below = np.maximum(levels - depth[segment], 0)
-    return np.where(inside, values[segment] + slope[segment] * below, np.nan)
+
+    def __init__(self, cast: Integers, depth: Floats, values: Floats) -> None:
+        if (missing := np.isnan(values)).any():
+            cast, depth, values = cast[~missing], depth[~missing], values[~missing]
+        line = cast * STRIDE + depth
+        broken = (np.diff(depth) > 50 + 0.75 * depth[:-1]) | (cast[1:] != cast[:-1])
+        first = np.flatnonzero(np.r_[True, broken][: line.size])
+        last = np.r_[first, line.size][1:] - 1
+        top = line[first] - np.where(depth[first] <= SURFACE_LAYER, 1, NEAR) * depth[first] - 1e-3
+        bottom = line[last] + NEAR * depth[last] + 1e-3
+        # Around each unbroken piece: its first value held upwards, its last downwards, then NaN.
+        before = np.column_stack([first, last + 1, last + 1]).ravel()
+        places = np.column_stack([top, bottom, bottom + 1e-3]).ravel()
+        held = np.column_stack([values[first], values[last], np.full(first.size, np.nan)]).ravel()
+        self._line = np.insert(line, np.r_[0, before], np.r_[-1, places])
+        self._values = np.insert(values, np.r_[0, before], np.r_[np.nan, held])
+
+    def at(self, casts: Integers, levels: Floats) -> Floats:
+        """The values of these casts on `(cast, level)`."""
+        return np.interp(casts[:, None] * STRIDE + levels, self._line, self._values)

@@ -3,6 +3,8 @@
 Later months play no part, so a record screened today is screened as it could have been then.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sonocline.conventions import Floats, Integers, Mask, month_number
@@ -32,20 +34,18 @@ def drop_outliers(casts: Casts, report: Report, *, one_station: bool) -> None:
 
     Unless all casts are of `one_station`, each is compared with those in its square degree.
     """
-    month = month_number(casts.time)
-    square = np.zeros(len(casts)) if one_station else np.round(casts.lat) * 1e3 + casts.lon // 1
-    square[np.isnat(casts.time)] = np.nan
-    squares, counts = np.unique(square, return_counts=True, equal_nan=False)
     outlying = {name: np.zeros(casts.cast.size, bool) for name in casts.variables}
-    order = np.argsort(square[casts.cast], kind="stable")
-    ordered = square[casts.cast[order]]
-    for place in squares[counts > ENOUGH_MONTHS]:
-        rows = order[np.searchsorted(ordered, place) : np.searchsorted(ordered, place, "right")]
-        if rows.size:
-            months, band = month[casts.cast[rows]], _BAND_OF_METRE[casts.depth[rows].astype(int)]
+    month = month_number(casts.time)[casts.cast]
+    for rows in _neighbourhoods(casts, one_station):
+        band = _BAND_OF_METRE[casts.depth[rows].astype(int)]
+        if band.size:
+            shape = np.ptp(month[rows]) + 1, band.max() + 1
+            cell = (month[rows] - month[rows].min()) * shape[1] + band
             for name, flags in outlying.items():
-                flags[rows] = _outlying(name, casts.samples[name][rows], months, band)
+                flags[rows] = _outlying(name, casts.samples[name][rows], cell, shape)
     for name, flags in outlying.items():
+        if not flags.any():
+            continue
         count = np.bincount(casts.cast[flags], minlength=len(casts))
         measured = np.bincount(casts.cast, ~np.isnan(casts.samples[name]), len(casts))
         false = count >= np.maximum(2, FALSE_CAST_SHARE * measured)
@@ -54,11 +54,26 @@ def drop_outliers(casts: Casts, report: Report, *, one_station: bool) -> None:
         reject(casts, name, flags, "unlike any earlier at that depth and season", report)
 
 
-def _outlying(name: str, values: Floats, month: Integers, band: Integers) -> Mask:
-    """Beyond the 10th or 90th percentile of earlier months by twice the span between them."""
-    month, bands = month - month.min(), band.max() + 1
-    cell = month * bands + band
-    means = mean_by(cell, values, (month.max() + 1) * bands).reshape(-1, bands)
+def _neighbourhoods(casts: Casts, one_station: bool) -> Iterator[slice | Integers]:
+    """The samples of each group of dated casts that are compared with one another."""
+    square = np.zeros(len(casts)) if one_station else np.round(casts.lat) * 1e3 + casts.lon // 1
+    square[np.isnat(casts.time)] = np.nan
+    squares, group, counts = np.unique(square, return_inverse=True, return_counts=True)
+    wanted = np.flatnonzero((counts > ENOUGH_MONTHS) & ~np.isnan(squares))
+    if squares.size == 1:
+        yield from [slice(None)] * wanted.size
+    elif wanted.size:
+        order = np.argsort(group[casts.cast], kind="stable")
+        ends = np.r_[0, np.cumsum(np.bincount(group[casts.cast], minlength=squares.size))]
+        yield from (order[ends[number] : ends[number + 1]] for number in wanted)
+
+
+def _outlying(name: str, values: Floats, cell: Integers, shape: tuple[int, int]) -> Mask:
+    """Beyond the 10th or 90th percentile of earlier months by twice the span between them.
+
+    `cell` places each value in a flattened array of months by depth bands, of the given `shape`.
+    """
+    means, bands = mean_by(cell, values, shape[0] * shape[1]).reshape(shape), shape[1]
     low, high = _deciles(means, SAME_SEASON)
     low, high = np.where(np.isnan(low), _deciles(means, RECENT), (low, high))
     margin = np.maximum(2 * (high - low), np.interp(STANDARD_LEVELS[:bands], *LEAST_MARGIN[name]))
@@ -70,14 +85,13 @@ def _deciles(means: Floats, lags: Integers) -> Floats:
     """The 10th and 90th percentiles of the months `lags` before each, for each depth band."""
     padded = np.pad(means.astype(np.float32), ((lags.max(), 0), (0, 0)), constant_values=np.nan)
     known = ~np.isnan(means)
-    month, band = np.nonzero(np.outer(known.any(axis=1), known.any(axis=0)))
-    earlier = np.sort(padded[month[:, None] + lags.max() - lags, band[:, None]], axis=1)
-    count = (~np.isnan(earlier)).sum(axis=1)
-    tenth, cell = (count + 1) // 10, np.arange(count.size)
+    month, band = np.flatnonzero(known.any(axis=1))[:, None], np.flatnonzero(known.any(axis=0))
+    earlier = np.sort(np.ascontiguousarray(padded[:, band].T[:, month + lags.max() - lags]))
+    count = lags.size - np.count_nonzero(np.isnan(earlier), axis=-1, keepdims=True)
+    tenth = (count + 1) // 10
+    ends = np.take_along_axis(earlier, np.dstack([tenth, count - 1 - tenth]), axis=-1)
     deciles = np.full((2, *means.shape), np.nan)
-    deciles[:, month, band] = np.where(
-        count >= ENOUGH_MONTHS, (earlier[cell, tenth], earlier[cell, count - 1 - tenth]), np.nan
-    )
+    deciles[:, month, band] = np.where(count >= ENOUGH_MONTHS, ends, np.nan).T
     return deciles
 
 

@@ -59,17 +59,20 @@ def drop_spikes(casts: Casts, report: Report) -> None:
     """
     for name in casts.variables:
         rows = np.flatnonzero(~np.isnan(casts.samples[name]))
-        values, depth = casts.samples[name][rows], casts.depth[rows]
-        steps = np.where(np.diff(casts.cast[rows]) == 0, np.diff(values), np.nan)
-        over_upper, over_lower = np.r_[np.nan, steps], np.r_[-steps, np.nan]
+        values, cast = (
+            x if rows.size == x.size else x[rows] for x in (casts.samples[name], casts.cast)
+        )
+        steps = np.diff(values, prepend=np.nan, append=np.nan)
+        steps[1:-1][cast[1:] != cast[:-1]] = np.nan
+        over_upper, over_lower = steps[:-1], -steps[1:]
         # At a cast's end one neighbour decides, as fmin and fmax pass over NaN.
         excess = np.maximum(np.fmin(over_upper, over_lower), -np.fmax(over_upper, over_lower))
         if name == "sound_speed":
             at = np.flatnonzero((excess > SPEED_SPIKE) & ~np.isnan(over_upper + over_lower))
-            spikes = at[depth[at + 1] - depth[at - 1] < 20]
+            spikes = at[casts.depth[rows[at + 1]] - casts.depth[rows[at - 1]] < 20]
         else:
             at = np.flatnonzero(excess > min(SPIKE[name]))
-            at = at[excess[at] > np.where(depth[at] < 500, *SPIKE[name])]
+            at = at[excess[at] > np.where(casts.depth[rows[at]] < 500, *SPIKE[name])]
             upper, lower = at - ~np.isnan(over_upper[at]), at + ~np.isnan(over_lower[at])
             spikes = at[
                 _overturns(casts, name, rows[upper], rows[at])

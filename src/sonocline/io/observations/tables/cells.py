@@ -13,7 +13,9 @@ from sonocline.io.observations.report import Report
 from sonocline.io.observations.text import parse_angle
 from sonocline.io.units import UNITS, find_unit
 
-GAPS = ("", "nd", "ND", "n.d.", "na", "-", "--", "---", ".", "?", "missing", "NAN", "NaT", "none")
+GAPS = frozenset(
+    "|-|--|---|.|?|nd|ND|n.d.|na|NA|n/a|N/A|#N/A|nan|NaN|NAN|NaT|none|null|NULL|missing".split("|")
+)
 IN_THOUSANDS = ("depth", "pressure", "sound_speed", "conductivity")
 
 _CELL = re.compile(r"([-+(]?) *(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?([-)]?) *(\D.*)?")
@@ -45,8 +47,10 @@ def numbers(
 
 def each_distinct(cells: pd.Series, parse: Callable[[list[str]], np.ndarray]) -> np.ndarray:
     """Parse each different text of a column once. Empty cells are handed over as ""."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return parse([*cells.cat.categories.tolist(), ""])[cells.cat.codes.to_numpy()]
     codes, distinct = pd.factorize(cells)
-    return parse([*(str(cell).strip() for cell in distinct.tolist()), ""])[codes]
+    return parse([*(str(cell).strip() for cell in distinct), ""])[codes]
 
 
 def _plain(text: str) -> str:

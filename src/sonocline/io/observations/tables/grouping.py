@@ -1,11 +1,14 @@
 """Tell which rows of a table make one cast."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from sonocline.conventions import Floats, Integers
 from sonocline.io.observations.casts import TIME, Casts
 from sonocline.io.observations.downcast import vertical
+from sonocline.io.observations.tables.cells import each_distinct
 
 PAUSE = np.timedelta64(10, "m")  # between rows with their own times, that starts a new cast
 LONGEST_CAST = np.timedelta64(8, "h")
@@ -23,17 +26,20 @@ def group_rows(keys: pd.DataFrame, samples: dict[str, Floats], *, name: str) -> 
     runs = _completed(keys.iloc[starts].reset_index(drop=True), lengths)
     labels = [key for key in keys if key not in _PLACE_AND_TIME]
     number = _numbered(runs, list(keys))
-    if np.median(np.bincount(number, lengths)) == 1 and np.unique(vertical(samples)[:1000]).size > 1:
+    if (
+        np.median(np.bincount(number, lengths)) == 1
+        and np.unique(vertical(samples)[:1000]).size > 1
+    ):
         number = _chained(runs, labels)
     _, first, number = np.unique(number, return_index=True, return_inverse=True)
     about = runs.iloc[first]
-    names = [about[label].astype(object).fillna("").astype(str) for label in labels]
-    joined = names[0].str.cat(names[1:], sep=" ").str.strip() if names else None
     time = about["time"].to_numpy(TIME)
+    names = np.where(np.isnat(time), name, "").astype(object)
+    for count, label in enumerate(labels):
+        texts = each_distinct(about[label], partial(np.array, dtype=object))
+        names = names + " " + texts if count else texts
     return Casts(
-        name=np.where(np.isnat(time), name, "").astype(object)
-        if joined is None
-        else joined.to_numpy(object),
+        name=names,
         time=time.copy(),
         lat=about["lat"].to_numpy(float),
         lon=about["lon"].to_numpy(float),
@@ -50,6 +56,8 @@ def _changes(column: pd.Series) -> np.ndarray:
 
 
 def _numbered(runs: pd.DataFrame, keys: list[str]) -> Integers:
+    if "time" in keys and (np.diff(runs["time"].to_numpy()) > np.timedelta64(0)).all():
+        return np.arange(len(runs))
     return runs.groupby(keys, dropna=False, sort=False, observed=True).ngroup().to_numpy()
 
 

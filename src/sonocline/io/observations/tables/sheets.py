@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
@@ -48,8 +50,8 @@ def read_sheets(path: Path, named: Mapping[str, str]) -> list[Sheet]:
                 stream.seek(0)
                 for _ in range(header.first_row):
                     stream.readline(LONGEST_LINE)
-                decimal = _decimal_mark(head[header.first_row :], header)
-                sheets.append(Sheet(where, header, _load(stream, header, decimal, where), decimal))
+                rows = [header.split(line) for line in head[header.first_row :][:200]]
+                sheets.append(_load(stream, header, rows, where))
     if not sheets:
         raise NotCastsError(f"{path} {_why_not(max(heads, key=len, default=[]), named)}")
     return sheets
@@ -74,36 +76,53 @@ def _streams(path: Path) -> Iterator[tuple[str, TextIO]]:
         yield f"{path}, sheet {name!r}", text
 
 
-def _decimal_mark(lines: list[str], header: Header) -> str:
+def _decimal_mark(rows: list[list[str]], header: Header) -> str:
     """A comma, if more of the first measurements end in digits after a comma than after a point."""
-    rows = [header.split(line) for line in lines[:200]]
     measured = [at for at, column in header.columns.items() if column.role not in ("time", "cast")]
     cells = [row[at] for row in rows for at in measured if at < len(row)]
     marks = [found[1] for cell in cells if (found := re.search(r"([.,])\d+[^.,]*$", cell))]
     return "," if header.separator != "," and marks.count(",") > marks.count(".") else "."
 
 
-def _load(stream: TextIO, header: Header, decimal: str, where: str) -> pd.DataFrame:
-    # As categories, dates and names are never made into a million separate strings.
-    text = [at for at, column in header.columns.items() if column.role in ("time", "cast")]
-    flags = set(header.flags.values())
+def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: str) -> Sheet:
+    decimal = _decimal_mark(first_rows, header)
+    # As bytes, dates and names are never made into a million separate strings.
+    text = {
+        at: "S64" if any(len("".join(row[at : at + 1])) > 24 for row in first_rows) else "S32"
+        for at in header.of("time", "cast")
+    }
     try:
         with warnings.catch_warnings(action="ignore"):  # of columns that mix numbers and text
-            return pd.read_csv(
+            cells = pd.read_csv(
                 stream,
                 sep=header.separator or r"\s+",
                 header=None,
                 names=range(header.width),
-                usecols=sorted({*header.columns, *flags}),
+                usecols=sorted({*header.columns, *header.flags.values()}),
                 index_col=False,
-                dtype=dict.fromkeys([*text, *flags], "category"),
+                dtype=text,
                 decimal=decimal,
-                na_values=GAPS,
+                na_values=list(GAPS),
                 skipinitialspace=True,
             )
     except ValueError as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{where} is not a regular table ({cause}): mend that row") from None
+    for at, size in text.items():
+        cells[at] = _categories(np.asarray(cells[at], size))
+    return Sheet(where, header, cells, decimal)
+
+
+def _categories(cells: NDArray[np.bytes_]) -> pd.Categorical:
+    """Each different text once. The rows of a cast repeat it, so only the first is looked at."""
+    # Eight bytes are compared at a time, and a row's answers are read as one number.
+    words = np.ascontiguousarray(cells).view(np.uint64).reshape(cells.size, -1)
+    starts = np.r_[0, 1 + np.flatnonzero((words[1:] != words[:-1]).view(f"u{words.shape[1]}"))]
+    codes, distinct = pd.factorize(cells[starts].astype(object))
+    stripped = (text.strip() for text in b"\0".join(distinct).decode(errors="replace").split("\0"))
+    merged, texts = pd.factorize(np.array([None if t in GAPS else t for t in stripped], object))
+    codes = np.repeat(merged[codes], np.diff(starts, append=cells.size))
+    return pd.Categorical.from_codes(codes, pd.Index(texts, object), validate=False)
 
 
 def _why_not(head: list[str], named: Mapping[str, str]) -> str:

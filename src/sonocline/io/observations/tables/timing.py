@@ -26,15 +26,18 @@ def row_times(sheet: Sheet, request: Request) -> Times | None:
     doubts: list[InputError] = []
     clocks: list[int] = []
     for source in _sources(sheet, request, clocks, doubts):
-        times = np.where(np.isnat(times), source, times)
+        np.copyto(times, source, where=np.isnat(times))
     if np.isnat(times).all():
         if doubts:
             raise doubts[0]
         return None
-    day = times.astype("datetime64[D]")
-    if (times == day)[~np.isnat(times)].all():
+    if (clocks or sheet.header.of("hour")) and _are_midnights(times):
         times = dates.after(times, np.nan_to_num(_time_of_day(sheet, clocks, request)))
     return times
+
+
+def _are_midnights(times: Times) -> bool:
+    return not (times[~np.isnat(times)].view(np.int64) % 86400).any()
 
 
 def _layout(sheet: Sheet, at: int, request: Request) -> str:
