@@ -41,7 +41,7 @@ def backtest(
     options.allow_local_models(models)
     with options.running(output, scheduler, keep=data):
         scores = sonocline.backtest(
-            sonocline.read(data, **reading),
+            options.history(data, reading, scheduler),
             options.listed(models),
             test_from=test_from,
             leads=months,

@@ -30,6 +30,9 @@ def forecast(
     ] = None,
     level: options.Level = 0.9,
     draws: Annotated[int, typer.Option(min=0, help="How many possible futures to draw.")] = 0,
+    acoustics: Annotated[
+        bool, typer.Option("--acoustics", help="Add ducts, channel axis and depth excess.")
+    ] = False,
     seed: options.Seed = 0,
     settings: options.Settings = None,
     device: options.Device = None,
@@ -40,14 +43,15 @@ def forecast(
     import sonocline
 
     options.allow_local_models(model, model_class)
-    with options.running(output, scheduler, keep=[*data, save_model]):
+    with options.running(output, scheduler, keep=[*data, model, save_model]):
         result = sonocline.forecast(
-            sonocline.read(data, **reading),
+            options.history(data, reading, scheduler),
             model=sonocline.load(model, model=model_class) if model_class else model,
             months=months,
             variable=options.listed(variable),
             level=level,
             draws=draws,
+            acoustics=acoustics,
             seed=seed,
             save_model=save_model,
             **options.model_settings(settings, device, checkpoint),

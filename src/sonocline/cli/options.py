@@ -8,8 +8,9 @@ import functools
 import inspect
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 def _option(*names: str, help: str, metavar: str | None = None) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, show_default=True)
 
+
+_OWN_OPTIONS = {"data", "model", "models", "months", "leads", "level", "draws", "seed", "variable"}
 
 Reading: TypeAlias = dict[str, Any]
 
@@ -167,6 +170,8 @@ def model_settings(
             return text
 
     settings = {key.replace("-", "_"): value(text) for key, text in pairs(items, "--set").items()}
+    if own := settings.keys() & _OWN_OPTIONS:
+        raise InputError(f"--set {min(own)} is no setting of a model: use the command's own option")
     extra = {"device": device, "checkpoint": checkpoint}
     return settings | {key: str(given) for key, given in extra.items() if given}
 
@@ -192,13 +197,33 @@ def running(
     with ExitStack() as stack:
         if output is not None:
             target = check_output(output)
-            if any(path and Path(path).expanduser().resolve() == target for path in keep):
-                raise InputError(f"{output} is also another of the command's files: rename it")
+            if any(_takes_in(str(name), target) for name in keep if name):
+                raise InputError(f"{output} is an input or the saved model: give another name")
             # Scratch files go beside the output: that disk is a real one, and workers can see it.
             stack.enter_context(scratch_in(target.parent))
         if scheduler:
             stack.enter_context(connect(scheduler))
         yield
+
+
+def _takes_in(name: str, target: Path) -> bool:
+    """Whether a file, folder or pattern is, or holds, `target`."""
+    from sonocline.io.sources import find_files
+
+    named = Path(name).expanduser().resolve()
+    if named == target or named.is_file() or not target.exists():
+        return named == target
+    with warnings.catch_warnings(action="ignore"), suppress(InputError):
+        return any(path.resolve() == target for path in find_files(name).paths)
+    return False
+
+
+def history(data: list[str], reading: Reading, scheduler: str | None) -> "xr.Dataset":
+    """Read the data; lazily whatever its size if there is a cluster to hand the work to."""
+    from sonocline.io.reader import read
+
+    ocean = read(data, **reading)
+    return ocean.chunk() if scheduler else ocean
 
 
 def deliver(result: "xr.Dataset", output: Path | None, **options: Any) -> None:

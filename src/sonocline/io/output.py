@@ -49,6 +49,8 @@ def write_zarr(data: xr.Dataset, path: Path, description: str = "Writing") -> No
 def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
     """Write one row for each cell that holds a value, and one column for each variable."""
     data = _as_cf(data)
+    if "table" in data.attrs:  # the result mixes axes, and names the variable whose axes to keep
+        data = data.drop_dims(set(data.dims) - set(data[data.attrs["table"]].dims))
     rows = np.prod([float(size) for size in data.sizes.values()])
     if rows > MOST_CSV_ROWS:
         raise InputError(

@@ -21,7 +21,6 @@ from sonocline.conventions import (
     with_attributes,
 )
 from sonocline.errors import InputError
-from sonocline.io.computing import is_lazy
 from sonocline.limits import require_memory
 from sonocline.models import steps
 from sonocline.models.base import Model
@@ -31,7 +30,7 @@ from sonocline.models.intervals import half_width
 from sonocline.models.registry import build, class_name, settings_of
 from sonocline.models.seasonal import target_months
 from sonocline.models.state import nest, unnest
-from sonocline.models.tiles import in_tiles
+from sonocline.models.tiles import cells_in_memory, in_tiles
 
 MOST_LEADS = 120
 MOST_DRAWS = 100_000
@@ -191,10 +190,8 @@ class FittedModel:
     ) -> xr.Dataset:
         require_level(level)
         require_whole(draws, "the number of draws", 0, MOST_DRAWS)
-        if not is_lazy(history):
-            months = len(origins) * self.leads * (3 + draws)
-            size = 2 * history.nbytes / history.sizes["time"] * months
-            require_memory(size, what="the forecast", mend="ask for fewer draws, months or cells")
+        size = 8 * cells_in_memory(history) * len(origins) * self.leads * (3 + draws)
+        require_memory(size, what="the forecast", mend="ask for fewer draws, months or cells")
         attrs = self.dataset.attrs
         finish = partial(
             _bounds, origins=origins, level=level, draws=draws, seed=int(attrs["seed"])

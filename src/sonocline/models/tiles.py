@@ -6,6 +6,8 @@ from there. The folder lies in Dask's `temporary-directory`, and goes when Pytho
 """
 
 import itertools
+import math
+import os
 import uuid
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -44,6 +46,15 @@ def in_tiles(history: xr.Dataset) -> xr.Dataset:
         _stage([v.data for v in history.values() if v.data.name not in _staged], tiles)
         history = history.copy(data={name: _staged[v.data.name] for name, v in history.items()})
     return history.chunk({"time": -1, **tiles})
+
+
+def cells_in_memory(history: xr.Dataset) -> int:
+    """How many cells of a tiled history are worked on at once: all, or a tile for each core."""
+    first = next(iter(history.values()))
+    cells = math.prod(first.shape[1:])
+    if first.chunks:
+        cells = min(cells, math.prod(first.data.chunksize[1:]) * (os.cpu_count() or 1))
+    return cells * len(history)
 
 
 def settled(result: xr.Dataset, description: str) -> xr.Dataset:

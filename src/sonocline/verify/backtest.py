@@ -18,7 +18,7 @@ from sonocline.models.intervals import half_width
 from sonocline.models.registry import MODELS, build, class_name, setting_names
 from sonocline.models.seasonal import target_months
 from sonocline.models.steps import verifying
-from sonocline.models.tiles import in_tiles, settled
+from sonocline.models.tiles import cells_in_memory, in_tiles, settled
 from sonocline.verify.metrics import DESCRIPTIONS, IN_UNITS, metrics, sums
 from sonocline.verify.skill import CONFIDENCE, skill
 from sonocline.verify.summary import summarise
@@ -68,10 +68,10 @@ def backtest(
     chosen = _named([models] if isinstance(models, str | Model) else models, settings)
     history = as_history(pick(data, variable, "temperature" if thermocline else "sound_speed"))
     start = first_test_month(history, test_from or data.attrs.get("test_from"))
-    (series,) = in_tiles(history).values()
-    if not series.chunks:
-        size = 4 * series[0].size * leads * len(chosen) * 40
-        require_memory(size, what="the scores", mend="ask for fewer models, leads or cells")
+    history = in_tiles(history)
+    size = 160 * cells_in_memory(history) * leads * len(chosen)
+    require_memory(size, what="the scores", mend="ask for fewer models, leads or cells")
+    (series,) = history.values()
     origins = np.arange(start, len(series))
     fitted = {name: fit(series[:start], m, leads=leads, seed=seed) for name, m in chosen.items()}
     finish = partial(_score_batch, origins=origins, level=level)

@@ -19,7 +19,7 @@ def summarise(scores: xr.Dataset) -> str:
     ]
     units = spoken_units(scores.rmse)
     lines += _rows(scores, f"RMSE ({units})" if units else "RMSE", "{rmse_overall:.3f}", 22)
-    skill = "{skill_overall:+.2f} ({skill_lower_overall:+.2f} to {skill_upper_overall:+.2f})"
+    skill = "{skill_overall:.2f} [{skill_lower_overall:.2f}, {skill_upper_overall:.2f}]"
     rivals = scores.drop_sel(model="climatology")
     lines += _rows(rivals, "Skill over climatology, with its 90% interval", skill, 22)
     lines += _rows(

@@ -23,6 +23,7 @@ from sonocline.verify.summary import SIMULATED, brief
 
 # A large grid is checked on a fixed sample of this many columns, land included.
 CHECKED_COLUMNS = 400
+ACOUSTIC_DRAWS = 50
 
 
 def forecast(
@@ -33,6 +34,7 @@ def forecast(
     variable: str | Sequence[str] | None = None,
     level: float = 0.9,
     draws: int = 0,
+    acoustics: bool = False,
     seed: int = 0,
     save_model: str | PathLike[str] | None = None,
     **settings: Any,
@@ -46,6 +48,7 @@ def forecast(
         variable: Which variables of a Dataset to forecast; sound speed by default.
         level: The share of outcomes that the interval should hold.
         draws: How many possible futures to draw.
+        acoustics: Add the `acoustic_features` of the forecast, such as maps of the duct.
         seed: As for `fit`.
         save_model: Where to save the fitted model.
         **settings: The model's own settings.
@@ -69,7 +72,13 @@ def forecast(
         fitted.save(save_model)
         if is_lazy(fitted.dataset):  # read it back, rather than fit a second time
             fitted = load(save_model, model=type(fitted.model))
-    result = fitted.predict(history, level=level, draws=draws).isel(time=slice(months))
+    drawn = draws or ACOUSTIC_DRAWS * acoustics
+    result = fitted.predict(history, level=level, draws=drawn).isel(time=slice(months))
+    if acoustics:
+        from sonocline.acoustics.features import acoustic_features
+
+        features = acoustic_features(result).data_vars
+        result = (result if draws else result.drop_dims("draw")).assign(features)
     for name in history:
         mean = result[name]
         normal = fitted.normal(str(name)).data[result.indexes["time"].month.to_numpy() - 1]
