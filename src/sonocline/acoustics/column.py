@@ -107,6 +107,11 @@ def scalar(water: xr.Dataset, name: str) -> float:
     return float(water[name]) if name in water.variables else np.nan
 
 
+def salinity_of(water: xr.Dataset) -> xr.DataArray:
+    """The salinity of `water`, or NaN along `depth` if it has none."""
+    return water.get("salinity", xr.full_like(water.depth, np.nan, float))
+
+
 def checked_bottom(bottom: float) -> float:
     """`bottom`, if it is the depth of some sea."""
     if not 0 < bottom <= DEEPEST:

@@ -11,7 +11,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from sonocline.acoustics.column import DEEPEST, DRAWS, bridge, interpolate, neighbours, scalar
+from sonocline.acoustics.column import (
+    DEEPEST,
+    DRAWS,
+    bridge,
+    interpolate,
+    neighbours,
+    salinity_of,
+    scalar,
+)
 from sonocline.atlas.climatology import climatology
 from sonocline.conventions import Floats, Mask, with_attributes
 from sonocline.seawater.place import STANDARD_SALINITY
@@ -75,7 +83,7 @@ def fill(
     salinity = bridge(depth, np.where(np.isnan(speed), np.nan, salinity))
     salt_join = neighbours(salinity)[0]
     saltier = np.nan_to_num(np.take_along_axis(salinity - atlas_salinity, salt_join, -1))
-    salinity = np.maximum(atlas_salinity + saltier * _share(depth, depth[salt_join]), 0)
+    salinity = np.maximum(atlas_salinity + saltier * fading(depth, depth[salt_join]), 0)
 
     # Three rows of each column: its top, its end, and one a little higher than its end.
     top, end = below[:, 0], join[:, -1]
@@ -94,7 +102,7 @@ def fill(
 
     deeper = np.arange(len(depth)) > end[:, None]
     holding = (held[:, None] & deeper) | (~placed[:, None] & np.isnan(speed))
-    share = np.where(holding, 1, _share(depth, depth[join]))
+    share = np.where(holding, 1, fading(depth, depth[join]))
     at_join = np.where(deeper, temperature[:, 1:2], temperature[:, :1])
     warmer = at_join - np.take_along_axis(atlas_temperature, join, -1)
     blended = np.where(holding, at_join, atlas_temperature + warmer * share)
@@ -111,10 +119,8 @@ def to_full_depth(column: xr.Dataset, bottom: float) -> xr.Dataset:
         return column
     levels = levels_for(depth, max(bottom, depth[-1]))
     speed, salinity = (
-        interpolate(depth, column[name].values, levels)[None]
-        if name in column
-        else np.full((1, len(levels)), np.nan)
-        for name in ("sound_speed", "salinity")
+        interpolate(depth, values, levels)[None]
+        for values in (column.sound_speed.values, salinity_of(column).values)
     )
     time = column.time.values if "time" in column.coords else np.datetime64("NaT")
     lat, lon = (np.array([scalar(column, name)]) for name in ("lat", "lon"))
@@ -182,5 +188,6 @@ def temperature_for(speed: Floats, *, salinity: Floats, **place: Floats) -> Floa
     return temperature
 
 
-def _share(depth: Floats, join: Floats) -> Floats:
+def fading(depth: Floats, join: Floats) -> Floats:
+    """The share of a departure at `join` that is left at `depth`."""
     return np.exp(-np.abs(depth - join) / np.interp(join, [0, 250], FADE))

@@ -4,7 +4,14 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from sonocline.acoustics.column import DRAWS, as_water, bottom_of, checked_bottom, one_column
+from sonocline.acoustics.column import (
+    DRAWS,
+    as_water,
+    bottom_of,
+    checked_bottom,
+    one_column,
+    salinity_of,
+)
 from sonocline.acoustics.extension import month_of_year
 from sonocline.acoustics.feature_table import FEATURES, descriptions, tabulate
 from sonocline.atlas.floor import sea_floor
@@ -50,7 +57,7 @@ def acoustic_features(
     hertz = _frequencies(frequency, SONAR_FREQUENCIES if single else ())
     speed, drawn = water.sound_speed, DRAWS in water
     draws = water[DRAWS] if drawn else speed.expand_dims("draw")
-    salinity = water.get("salinity", xr.full_like(water.depth, np.nan, float))
+    salinity = salinity_of(water)
     lat, lon = (water.get(name, xr.DataArray(np.nan)).compute() for name in ("lat", "lon"))
     month = xr.apply_ufunc(month_of_year, water.time) if "time" in water else np.nan
     floor = water.get("bottom") if bottom is None else checked_bottom(bottom)

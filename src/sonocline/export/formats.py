@@ -18,8 +18,20 @@ from sonocline.export.bellhop import bellhop
 from sonocline.io.atomic import replacing
 from sonocline.models.fitted import require_whole
 
-# Takes the water and the format's options. Returns each file's lines, by suffix; "" is the main one.
+# From the water and the options to the lines of each file by suffix, "" being the main file.
 Render: TypeAlias = Callable[..., dict[str, list[str]]]
+
+
+def options_for(
+    path: Path | None, *, draws: int, frequency: float | None, source_depth: float | None
+) -> dict[str, Any]:
+    """Those of a command's options that go to the writer of `path`."""
+    suffix = path.suffix.lower() if path else ""
+    if source_depth is not None and suffix != ".env":
+        raise InputError("--source-depth is for Bellhop: end the output's name in .env")
+    run = {"frequency": frequency, "source_depth": source_depth} if suffix == ".env" else {}
+    given = {name: value for name, value in run.items() if value is not None}
+    return given | ({"draws": draws} if suffix in WRITERS else {})
 
 
 def _write(
