@@ -10,9 +10,9 @@ from sonocline.conventions import Floats, Integers, Mask
 from sonocline.models.pooling import dot_products, nearness, pooled
 
 CORRECTED_LEADS = 12
-# A correction is a sum of three decays with the lead, so that the leads share their evidence.
+# A correction is a sum of four decays with the lead, so that the leads share their evidence.
 LEAD_SHAPES = np.linalg.qr(
-    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2.5, 8]))
+    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2, 5, 20]))
 ).Q
 # Each penalty is worth this many months of evidence that there is nothing to correct.
 LOCAL_PENALTY = 80
@@ -24,12 +24,13 @@ LEVELS_POOLED = 3.0
 def local_predictors(averages: Floats, known: Mask, months: Integers) -> Floats:
     """Each level's own predictors, on `(station, depth, predictor, time)`.
 
-    Two are its half-year average times a wave of the calendar. Two are how much the latest
+    Two are its recent anomaly times waves of the calendar. Two are how much the latest
     anomaly above it, and below it, exceeds its own.
     """
     latest, near = averages[:, 0], nearness(known.shape[1], NEIGHBOURING_LEVELS)
+    recent = 0.7 * (averages[:, 1] + averages[:, 2])
     contrasts = [pooled(latest, known, side(near)) - latest for side in (np.tril, np.triu)]
-    return np.stack([*_by_season(averages[:, 2], months), *contrasts], 2)
+    return np.stack([*_by_season(recent, months), *contrasts], 2)
 
 
 def modal_predictors(averages: Floats, months: Integers) -> Floats:

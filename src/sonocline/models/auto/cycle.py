@@ -6,7 +6,7 @@ sharp spring warming. Here harmonic k has a normal prior whose variance is read 
 
 import numpy as np
 
-from sonocline.conventions import Floats, Integers
+from sonocline.conventions import Floats, Integers, Mask
 from sonocline.models.pooling import nearness, pooled
 from sonocline.models.seasonal import month_nearness
 
@@ -49,6 +49,26 @@ def fit_cycle(values: Floats, months: Integers) -> tuple[Floats, Floats]:
     anomaly = (scaled - cycle @ in_month.T) * weight
     rms = np.sqrt(np.vecdot(anomaly, anomaly) / np.maximum(counts.sum(-1), 1))
     return low + (high - low) * cycle, np.nan_to_num(high - low)[..., 0] * rms
+
+
+def later_shifts(departures: Floats, counted: Mask, years: Floats) -> Floats:
+    """How far months that the fit did not see move the cycle, as a running mean would.
+
+    Args:
+        departures: Of each month from the cycle and the slow level, on `(station, depth, time)`.
+        counted: The months that are observed, and later than the fit.
+        years: How many years of evidence the fitted cycle stands for, on `(station, depth)`.
+
+    Returns:
+        For each time and the twelve after it, the shift due to earlier years' same month.
+    """
+    *cells, months = departures.shape
+    padding = [(0, 0), (0, 0), (12, -months % 12)]
+    total, count = (
+        np.pad(x, padding).reshape(*cells, -1, 12).cumsum(-2, np.float32)
+        for x in (departures * counted, counted)
+    )
+    return (total / (count + years[..., None, None])).reshape(*cells, -1)[..., : months + 12]
 
 
 def _shrunk(means: Floats, counts: Floats, noise: Floats) -> Floats:

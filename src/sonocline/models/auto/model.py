@@ -10,11 +10,11 @@ import numpy as np
 import xarray as xr
 from numpy.lib.stride_tricks import sliding_window_view
 
-from sonocline.conventions import Floats, Integers, Mask
+from sonocline.conventions import Floats, Integers, Mask, month_number
 from sonocline.models.auto import corrections
 from sonocline.models.auto.averages import fill_gaps, running_averages
 from sonocline.models.auto.corrections import CORRECTED_LEADS, LEAD_SHAPES
-from sonocline.models.auto.cycle import fit_cycle
+from sonocline.models.auto.cycle import fit_cycle, later_shifts
 from sonocline.models.auto.filters import bank, fit_filters
 from sonocline.models.auto.modes import fit_modes
 from sonocline.models.base import RollingModel
@@ -24,6 +24,8 @@ from sonocline.models.seasonal import calendar_months
 FEWEST_OBSERVATIONS = 12
 # An anomaly informs other levels only up to this many times its scale: beyond lie false values.
 LARGEST_SHARED = 6
+# A shrunk cycle is steadier than plain monthly means, as if it rested on this many more years.
+PRIOR_YEARS = 3
 LEVELS_POOLED = 6.0
 MODES_POOLED = 1.0
 
@@ -32,7 +34,9 @@ State: TypeAlias = dict[str, np.ndarray]
 _DIMS = {
     "cycle": ("month", "depth"),
     "scale": ("depth",),
+    "years": ("depth",),
     "known": ("depth",),
+    "last_month": (),
     "level_filter": ("average", "lead", "depth"),
     "to_modes": ("depth", "mode"),
     "from_modes": ("mode", "depth"),
@@ -57,6 +61,7 @@ class Auto(RollingModel):
         values, months = history.values.T.copy(), calendar_months(history)
         state, averages = _fit_levels(values, months, max(leads, CORRECTED_LEADS))
         state |= _fit_column(state, averages, ~np.isnan(values), months)
+        state["last_month"] = np.full(len(values), month_number(history.time.values[-1]), np.int32)
         return xr.Dataset({name: ((*_DIMS[name], "station"), v.T) for name, v in state.items()})
 
     def hindcast(
@@ -65,12 +70,21 @@ class Auto(RollingModel):
         """Run the filters through the history, and forecast from each origin."""
         fitted = {name: state.variables[name].values.T.copy() for name in _DIMS}
         values, months = history.values.T.copy(), calendar_months(history)
-        parts = _split(fitted, _averages(fitted, values, months).take(origins - 1, -1))
+        averages, shifts = _averages(fitted, values, months), None
+        later = month_number(history.time.values) > fitted["last_month"][:, None, None]
+        if later.any():
+            counted = later & ~np.isnan(values)
+            shifts = later_shifts(averages[:, 0] - averages[:, -1], counted, fitted["years"])
+            values -= shifts[..., :-12] * fitted["scale"][..., None]
+            averages = _averages(fitted, values, months)
+        parts = _split(fitted, averages.take(origins - 1, -1))
         each_lead = np.eye(leads, state.sizes["lead"], dtype=np.float32)
         anomaly = _filtered(fitted, parts, each_lead)
         local, modal = _predictors(fitted, parts, months[origins - 1])
         correction = corrections.predict(fitted["local"], local, fitted["modal"], modal)
         anomaly[:, :, :CORRECTED_LEADS] += LEAD_SHAPES[:leads] @ correction
+        if shifts is not None:
+            anomaly += shifts.take(origins + np.arange(leads)[:, None] % 12, -1)
         return _in_units(fitted, anomaly, months[origins - 1])
 
     def calibrate(self, history: xr.DataArray, leads: int, seed: int) -> tuple[xr.Dataset, Floats]:
@@ -99,10 +113,12 @@ def _fit_levels(values: Floats, months: Integers, leads: int) -> tuple[State, Fl
     """Fit the cycle and a filter for each level. Also return the averages that were fitted to."""
     cycle, scale = fit_cycle(values, months)
     observed = ~np.isnan(values)
-    known = (np.count_nonzero(observed, -1) >= FEWEST_OBSERVATIONS) & (scale > 0)
+    count = np.count_nonzero(observed, -1)
+    known = (count >= FEWEST_OBSERVATIONS) & (scale > 0)
     # Filling gaps needs a filter, and choosing one needs filled gaps: start from the prior.
     prior = np.broadcast_to(bank(1).mean(0), (*scale.shape, *bank(1).shape[1:]))
     state = {"cycle": cycle, "scale": scale, "known": known.astype(np.int8), "level_filter": prior}
+    state["years"] = (count / 12 + PRIOR_YEARS).astype(np.float32)
     averages = _averages(state, values, months)
     state["level_filter"] = fit_filters(averages, observed & known[..., None], leads, LEVELS_POOLED)
     if not observed[scale > 0].all():
