@@ -31,9 +31,9 @@ class Svr(RollingModel):
     """
 
     window: int = 12
-    C: float = 1.0
-    epsilon: float = 0.1
-    sigma: float = 6.0
+    C: float = 8.0
+    epsilon: float = 0.3
+    sigma: float = 16.0
 
     columnwise = True
 

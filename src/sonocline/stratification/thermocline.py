@@ -1,7 +1,7 @@
 """`thermocline`: the layers of each water column in which a variable changes fast."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -29,6 +29,23 @@ from sonocline.stratification.variables import (
 METHODS = ("gradient", "max-gradient", "isotherm", "fiedler")
 SCORABLE = ("top", "strength", "thickness", "change")
 SCORED = ("change", "strength", "thickness")
+# Each variable's long name and units, with {} for the kind of layer and for its variable's units.
+MEANINGS = {
+    "present": ("there is a {}", ""),
+    "probability": ("probability of a {}", "1"),
+    "top": ("depth of the top", "m"),
+    "bottom": ("depth of the bottom", "m"),
+    "thickness": ("thickness", "m"),
+    "core_depth": ("depth of the core", "m"),
+    "core_depth_lower": ("depth of the core, shallow end of the interval", "m"),
+    "core_depth_upper": ("depth of the core, deep end of the interval", "m"),
+    "strength": ("greatest gradient", "{} m-1"),
+    "change": ("change from top to bottom", "{}"),
+    "inversion": ("the layer is an inversion", ""),
+    "main": ("the layer is the main one", ""),
+    "layer_count": ("number of layers", "1"),
+    "observed": ("the column has enough values to tell", ""),
+}
 
 
 def thermocline(
@@ -88,7 +105,7 @@ class Definition:
     def main_layer(self, values: xr.DataArray) -> xr.Dataset:
         """The main layer of each column."""
         found = over_columns(self.search, values, {"field": len(FIELDS), "layer": 1})
-        return self._described(found.isel(layer=0), values)
+        return self.labelled(self._variables(found.isel(layer=0)), values)
 
     def every_layer(self, values: xr.DataArray) -> xr.Dataset:
         """All layers of each column. Lazy data is read once first, to count them."""
@@ -96,32 +113,38 @@ class Definition:
         slots = int(main.layer_count.values.max(initial=1)) if search.func is find_layers else 1
         search = partial(search, scoring=None, slots=slots) if slots > 1 else search
         found = over_columns(search, values, {"field": len(FIELDS), "layer": slots})
-        layers = self._described(found, values)
-        layers["main"] = (layers.top == main.top).assign_attrs(long_name="is the main layer")
+        variables = self._variables(found)
+        layers = self.labelled(variables | {"main": variables["top"] == main.top}, values)
         return layers.assign_coords(layer=np.arange(1, slots + 1, dtype=np.int32))
 
-    def _described(self, found: xr.DataArray, values: xr.DataArray) -> xr.Dataset:
-        top, bottom, core, gradient, change, count = (found.isel(field=i) for i in range(COUNT + 1))
-        count, units = count.isel(layer=0, missing_dims="ignore"), self.cline.units
-        variables = {
-            "present": (core.notnull(), f"there is a {self.cline.name}", None),
-            "top": (top, "depth of the top", "m"),
-            "bottom": (bottom, "depth of the bottom", "m"),
-            "thickness": (bottom - top, "thickness", "m"),
-            "core_depth": (core, "depth of the core", "m"),
-            "strength": (abs(gradient), "greatest gradient", f"{units} m-1".removeprefix("1 ")),
-            "change": (abs(change), "change from top to bottom", units),
-            "inversion": (gradient * self.cline.usual_sign < 0, "the layer is an inversion", None),
-            "layer_count": (count.fillna(0).astype(np.int16), "number of layers", "1"),
-            "observed": (count.notnull(), "the column has enough values to tell", None),
-        }
-        result = xr.Dataset(coords=found.coords, attrs=provenance(values) | self.attrs)
-        for name, (array, long_name, unit) in variables.items():
-            attrs = {"long_name": long_name} | ({"units": unit} if unit else {})
-            result[name] = (array.dims, array.data, attrs)
+    def labelled(self, variables: Mapping[Any, xr.DataArray], values: xr.DataArray) -> xr.Dataset:
+        """A result that says what its variables are, and how they were found in `values`."""
+        result = xr.Dataset(variables, attrs=provenance(values) | self.attrs).copy()
+        for name, variable in result.items():
+            text, units = MEANINGS[str(name)]
+            units = units.format(self.cline.units).removeprefix("1 ")
+            variable.attrs = {"long_name": text.format(self.cline.name)} | (
+                {"units": units} if units else {}
+            )
         if {"lat", "lon"} <= set(values.dims):
             result.attrs["levels"] = values.depth.values.astype(float).round(3).tolist()
         return result
+
+    def _variables(self, found: xr.DataArray) -> dict[str, xr.DataArray]:
+        top, bottom, core, gradient, change, count = (found.isel(field=i) for i in range(COUNT + 1))
+        count = count.isel(layer=0, missing_dims="ignore")
+        return {
+            "present": core.notnull(),
+            "top": top,
+            "bottom": bottom,
+            "thickness": bottom - top,
+            "core_depth": core,
+            "strength": abs(gradient),
+            "change": abs(change),
+            "inversion": gradient * self.cline.usual_sign < 0,
+            "layer_count": count.fillna(0).astype(np.int16),
+            "observed": count.notnull(),
+        }
 
 
 def definition(

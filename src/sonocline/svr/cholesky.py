@@ -26,19 +26,20 @@ def factor(
     size, systems = diagonal.shape
     for i in range(size):
         for j in range(first[i], i + 1):
+            entry, ours, theirs = matrix[i, j], row[i], row[j]
             for s in range(systems):
-                rest[s] = matrix[i, j]
+                rest[s] = entry
             for k in range(max(first[i], first[j]), j):
                 for s in range(systems):
-                    rest[s] -= lower[row[i] + k, s] * lower[row[j] + k, s]
+                    rest[s] -= lower[ours + k, s] * lower[theirs + k, s]
             if j < i:
                 for s in range(systems):
-                    rest[s] *= lower[row[j] + j, s]
+                    rest[s] *= lower[theirs + j, s]
             else:
                 for s in range(systems):
                     rest[s] = 1 / np.sqrt(rest[s] + diagonal[i, s])
             for s in range(systems):
-                lower[row[i] + j, s] = rest[s]
+                lower[ours + j, s] = rest[s]
 
 
 @compiled
@@ -46,18 +47,20 @@ def substitute(lower: Floats, first: Integers, row: Integers, right: Floats, val
     """Overwrite the right-hand sides with the solutions."""
     size, systems = right.shape
     for i in range(size):
+        ours = row[i]
         for s in range(systems):
             value[s] = right[i, s]
         for k in range(first[i], i):
             for s in range(systems):
-                value[s] -= lower[row[i] + k, s] * right[k, s]
+                value[s] -= lower[ours + k, s] * right[k, s]
         for s in range(systems):
-            right[i, s] = value[s] * lower[row[i] + i, s]
+            right[i, s] = value[s] * lower[ours + i, s]
     for i in range(size - 1, -1, -1):
+        ours = row[i]
         for s in range(systems):
-            value[s] = right[i, s] * lower[row[i] + i, s]
+            value[s] = right[i, s] * lower[ours + i, s]
         for s in range(systems):
             right[i, s] = value[s]
         for k in range(first[i], i):
             for s in range(systems):
-                right[k, s] -= lower[row[i] + k, s] * value[s]
+                right[k, s] -= lower[ours + k, s] * value[s]
