@@ -18,11 +18,12 @@ from sonocline.limits import require_memory
 from sonocline.models.base import RollingModel
 from sonocline.models.fitted import require_whole
 from sonocline.models.registry import class_name
+from sonocline.neural.corrector import Corrector
 from sonocline.neural.device import find_device
-from sonocline.neural.examples import Examples, training_months
-from sonocline.neural.forecaster import Corrector, Forecaster
+from sonocline.neural.examples import Examples
+from sonocline.neural.forecaster import Forecaster
 from sonocline.neural.networks import Network
-from sonocline.neural.plan import Plan
+from sonocline.neural.plan import Plan, Validation, checked_validation
 from sonocline.neural.recipes import RECIPES, Recipe
 from sonocline.neural.training import Training, set_weights, weights_of
 from sonocline.neural.windows import wet_cells
@@ -54,7 +55,7 @@ class NeuralModel(RollingModel):
         batch: How many windows make a step.
         rate: Adam's learning rate.
         validation: "latest" holds back the last quarter of the months, and "random" a fifth of
-            the windows.
+            the windows. Two shares, such as `(0.25, 0.5)`, hold back the months between them.
         device: A PyTorch device, such as "cpu" or "cuda:1". By default a GPU, if there is one.
         checkpoint: A folder that keeps checkpoints, in place of the user's cache.
     """
@@ -68,17 +69,17 @@ class NeuralModel(RollingModel):
     patience: int | None = None
     batch: int | None = None
     rate: float | None = None
-    validation: str | None = None
+    validation: Validation | None = None
     device: str | None = None
     checkpoint: str | PathLike[str] | None = None
 
     paper: ClassVar[Plan]
+    attention: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         self.recipe = choose({name: name for name in RECIPES}, self.recipe, "recipe")
         if self.validation is not None:
-            splits = {"latest": "latest", "random": "random"}
-            self.validation = choose(splits, self.validation, "validation")
+            self.validation = checked_validation(self.validation)
         for name, (least, most) in _RANGES.items():
             if (value := getattr(self, name)) is not None:
                 require_whole(value, f"the setting {name}", least, most)
@@ -107,23 +108,25 @@ class NeuralModel(RollingModel):
     def training(self, history: xr.DataArray, leads: int, seed: int) -> Training:
         """A training that is ready for its first step."""
         plan, device = self.plan(history), find_device(self.device)
-        seen = history[: training_months(len(history), plan.validation)]
+        seen = history[
+            : plan.held_months(len(history)).start if plan.validation == "latest" else None
+        ]
         recipe = RECIPES[self.recipe].fit(seen, leads)
         self._require_memory(history, recipe, plan, leads)
         forecaster = self._untrained(recipe, plan, leads, seed)
         forecaster.network.to(device)
-        return Training(Examples(forecaster, history, leads, plan.validation, seed), plan, seed)
+        return Training(Examples(forecaster, history, leads, plan, seed), plan, seed)
 
     def fit(self, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
         """Train the network."""
         return self._state(self._trained(history, leads, seed), history, leads)
 
     def calibrate(self, history: xr.DataArray, leads: int, seed: int) -> tuple[xr.Dataset, Floats]:
-        """Train once, and forecast the validation years. Random windows need a second training."""
-        if self.plan(history).validation == "random":
+        """Train once, and forecast the validation years. Any other split needs a second training."""
+        if self.plan(history).validation != "latest":
             return super().calibrate(history, leads, seed)
         training = self._trained(history, leads, seed)
-        origins = np.arange(training_months(len(history), "latest"), len(history))
+        origins = np.array(training.plan.held_months(len(history)))
         held_back = training.examples.forecaster.hindcast(history, origins, leads)
         return self._state(training, history, leads), held_back
 
@@ -142,21 +145,22 @@ class NeuralModel(RollingModel):
         return forecaster
 
     def _untrained(self, recipe: Recipe, plan: Plan, leads: int, seed: int) -> Forecaster:
-        sizes = {"inputs": recipe.channels, "outputs": leads if recipe.residual else 1}
+        wet = wet_cells(recipe)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
-            network = self.network(wet_cells(recipe), plan, **sizes)
-            network = Corrector(network, **sizes) if recipe.residual else network
+            network = self.network(wet, plan, inputs=recipe.channels, outputs=recipe.anomalies + 1)
+            if recipe.anomalies:
+                network = Corrector(network, wet.shape, anomalies=recipe.anomalies, leads=leads)
         return Forecaster(network, recipe, plan.window)
 
     def _trained(self, history: xr.DataArray, leads: int, seed: int) -> Training:
         training = self.training(history, leads, seed)
-        training.run(f"Training {class_name(type(self))} on {history.name}", self.checkpoint)
+        training.run(f"Training {class_name(type(self))}", self.checkpoint)
         return training
 
     def _state(self, training: Training, history: xr.DataArray, leads: int) -> xr.Dataset:
         recipe = training.examples.forecaster.recipe
-        if recipe.residual:
+        if recipe.anomalies:
             # The skip path needs no validation, and the latest years matter most to it.
             recipe = recipe.fit(history, leads)
         return recipe.statistics.assign(

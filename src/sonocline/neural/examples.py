@@ -5,64 +5,65 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 import xarray as xr
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from sonocline.conventions import Integers
 from sonocline.errors import InputError
 from sonocline.neural.forecaster import Forecaster
+from sonocline.neural.plan import Plan
 from sonocline.neural.windows import Windows, to_field
 
-LATEST_SHARE = 0.25  # paper 1's 3:1
-RANDOM_SHARE = 0.2  # paper 2's
-
-
-def training_months(months: int, validation: str) -> int:
-    """How many of the first months the weights and the scaling may learn from."""
-    return months - round(months * LATEST_SHARE) if validation == "latest" else months
+RANDOM_SHARE = 0.2
 
 
 class Examples:
     """Every origin of a history, split into those to train on and those to validate on.
 
     Attributes:
-        training: Origins to train on.
-        validation: Origins to validate on. With `validation="latest"`, no training target reaches
-            into their months.
+        training: Origins to train on. None of their targets lies in the plan's held-back months.
+        validation: Origins to validate on.
     """
 
     def __init__(
-        self, forecaster: Forecaster, history: xr.DataArray, leads: int, validation: str, seed: int
+        self, forecaster: Forecaster, history: xr.DataArray, leads: int, plan: Plan, seed: int
     ) -> None:
         self.forecaster, recipe = forecaster, forecaster.recipe
-        self.windows = Windows(recipe, history, forecaster.window)
-        split = training_months(len(history), validation)
-        origins = np.arange(min(forecaster.window, split // 2), len(history))
-        leads = leads if recipe.residual else 1
+        self.windows = Windows(recipe, history, plan.window)
+        # A short history would leave too few whole windows, so its first ones begin with gaps.
+        origins = np.arange(min(plan.window, len(history) // 3), len(history))
+        leads = leads if recipe.anomalies else 1
         targets = recipe.targets(history, origins, leads)
-        early = origins < split
-        targets[early[:, None] & (origins[:, None] + np.arange(leads) >= split)] = np.nan
-        importance = recipe.importance(targets[early])
+        reaches = np.isin(origins[:, None] + np.arange(leads), plan.held_months(len(history)))
+        held = reaches[:, 0].copy()
+        if plan.validation == "random":
+            held = np.random.default_rng(seed).permutation(len(held)) < RANDOM_SHARE * len(held)
+        targets[reaches != reaches[:, :1]] = np.nan
 
-        self.first, space = origins[0], history.ndim - 2
-        self.targets = to_field(np.moveaxis(targets, 1, -1), space)
-        self.importance = to_field(np.moveaxis(importance, 0, -1)[None], space)
         self.counts = np.isfinite(targets).reshape(len(targets), -1).sum(1)
-        usable = origins[self.counts > 0]
-        if validation == "latest":
-            held = usable >= split
-        else:
-            held = np.random.default_rng(seed).permutation(len(usable)) < RANDOM_SHARE * len(usable)
-        self.training, self.validation = usable[~held], usable[held]
+        self.training, self.validation = (origins[(self.counts > 0) & x] for x in (~held, held))
         if not (len(self.training) and len(self.validation)):
             raise InputError(
-                f"{history.name} has too few observed months to train a network on and then "
-                "validate it: give a fuller history, or use the model auto"
+                "too few months are observed to train a network on some and validate it on "
+                "others: give a fuller history, or use the model auto"
             )
+        self.first, space = origins[0], history.ndim - 2
+        self.targets = to_field(np.moveaxis(targets, 1, -1), space)
+        importance = recipe.importance(targets[~held])
+        self.importance = to_field(np.moveaxis(importance, 0, -1)[None], space)
 
-    def losses(self, origins: Integers) -> Iterator[Tensor]:
-        """The weighted mean squared error over observed cells, in parts that each fit in memory."""
+    def losses(self, origins: Integers, mirrored: ArrayLike = ()) -> Iterator[Tensor]:
+        """The weighted mean squared error over observed cells, in parts that each fit in memory.
+
+        The examples of the `mirrored` origins have every anomaly's sign changed. Such an ocean is
+        about as likely as the real one, and a network cannot fit both by recalling the date.
+        """
         count = int(self.counts[origins - self.first].sum())
+        anomalies = self.forecaster.recipe.anomalies
         for some, months in self.forecaster.passes(origins, self.windows):
             targets = self.targets[torch.from_numpy(some - self.first)].to(months.device)
+            for index in np.flatnonzero(np.isin(some, mirrored)) if anomalies else ():
+                months[:, index, ..., :anomalies].neg_()
+                targets[index].neg_()
             errors = torch.where(targets.isnan(), 0, self.forecaster.network(months) - targets)
             yield (errors.square() * self.importance.to(months.device)).sum() / count

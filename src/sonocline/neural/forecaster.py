@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 import xarray as xr
-from torch import Tensor, nn
+from torch import Tensor
 
 from sonocline.conventions import Floats, Integers
 from sonocline.neural.networks import Network
@@ -14,22 +14,6 @@ from sonocline.neural.recipes import Recipe
 from sonocline.neural.windows import Windows, from_field, wet_cells
 
 PASS_FLOATS = 250_000_000  # samples go through a network together while they need under 1 GB
-
-
-class Corrector(Network):
-    """A network that starts at zero, beside a linear path from each cell's latest inputs."""
-
-    def __init__(self, network: Network, *, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.network, self.month_floats = network, network.month_floats
-        self.output = nn.Linear(inputs, outputs, bias=False)
-        for parameter in (*network.output.parameters(), self.output.weight):
-            nn.init.zeros_(parameter)
-
-    def attend(self, months: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
-        """The sum of the two."""
-        outputs, weights = self.network.attend(months)
-        return outputs + self.output(months[-1]), weights
 
 
 @dataclass
@@ -56,7 +40,7 @@ class Forecaster:
         return self.recipe.baseline(history, origins, leads) + scale * outputs_by_lead
 
     def _outputs(self, months: Tensor, leads: int) -> Tensor:
-        if self.recipe.residual:
+        if self.recipe.anomalies:
             return self.network(months)[..., :leads]
         wet = wet_cells(self.recipe).to(months.device)[..., None]
         for _ in range(leads):

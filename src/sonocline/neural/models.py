@@ -14,7 +14,6 @@ class ConvLstm(NeuralModel):
     """Two Conv-LSTM layers and an output convolution, on a profile, a section or a region."""
 
     paper = PAPER_1
-    attention: ClassVar[bool] = False
 
     def network(self, wet: Tensor, plan: Plan, *, inputs: int, outputs: int) -> Network:
         """Build the layers."""
@@ -42,7 +41,6 @@ class _VectorModel(NeuralModel):
     paper = PAPER_2
     convolution: ClassVar[bool] = True
     recurrence: ClassVar[Recurrence | None] = "lstm"
-    attention: ClassVar[bool] = False
 
     def network(self, wet: Tensor, plan: Plan, *, inputs: int, outputs: int) -> Network:
         """Build the layers."""

@@ -1,6 +1,14 @@
 """The sizes of a network and of its training, and the values that each recipe gives them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, TypeAlias
+
+from sonocline.errors import InputError
+
+Validation: TypeAlias = str | Sequence[float]
+_BLOCKS = {"latest": (0.75, 1.0), "random": (0.0, 0.0)}
 
 
 @dataclass(frozen=True)
@@ -20,9 +28,32 @@ class Plan:
     patience: int
     batch: int
     rate: float
-    validation: str = "latest"
+    validation: Validation = "latest"
     decay: float = 0.0
     averaging: int = 1
+
+    def held_months(self, months: int) -> range:
+        """The block of a history's months that validates; empty if random windows do."""
+        shares = _BLOCKS[self.validation] if isinstance(self.validation, str) else self.validation
+        return range(*(round(share * months) for share in shares))
+
+
+def checked_validation(value: Any) -> Validation:
+    """The setting `validation` in its standard form.
+
+    >>> checked_validation("Random"), checked_validation([0, 0.25]), checked_validation((0.75, 1))
+    ('random', (0.0, 0.25), 'latest')
+    """
+    match value:
+        case str() if value.lower() in _BLOCKS:
+            return value.lower()
+        case [Real() as start, Real() as stop] if 0 <= float(start) < float(stop) <= 1:
+            shares = float(start), float(stop)
+            return "latest" if shares == _BLOCKS["latest"] else shares
+    raise InputError(
+        f"unknown validation {value!r}: give latest, random, or the shares of the history "
+        "between which to validate, such as [0.25,0.5]"
+    )
 
 
 PAPER_1 = Plan(

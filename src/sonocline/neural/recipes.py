@@ -10,9 +10,12 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import Floats, Integers
-from sonocline.models.baselines import Damped
+from sonocline.models.auto.cycle import fit_cycle
+from sonocline.models.baselines import Climatology, Damped
 from sonocline.models.seasonal import calendar_months, last_observed
 from sonocline.models.steps import verifying
+
+LARGEST_ANOMALY = 8  # standard deviations; beyond lie false values, which would spread
 
 
 class Recipe(ABC):
@@ -20,13 +23,14 @@ class Recipe(ABC):
 
     Attributes:
         channels: How many inputs a cell has in each month.
-        residual: True if the network corrects a forecast, for all leads at once. Otherwise it
-            gives the next month itself, and later ones by being fed its own forecasts.
+        anomalies: How many of them, from the first, are anomalies. With any, the network corrects
+            a forecast, for all leads at once. With none it gives the next month itself, and later
+            ones by being fed its own forecasts.
         statistics: All that was learnt, with `scale` and the mask `wet` among it.
     """
 
     channels: ClassVar[int]
-    residual: ClassVar[bool]
+    anomalies: ClassVar[int]
 
     def __init__(self, statistics: xr.Dataset) -> None:
         self.statistics = statistics
@@ -63,7 +67,7 @@ class MinMax(Recipe):
     """The papers' recipe: the values themselves, scaled from 0 to 1 over the training data."""
 
     channels = 1
-    residual = False
+    anomalies = 0
 
     @staticmethod
     def _measure(history: xr.DataArray, leads: int) -> xr.Dataset:
@@ -85,16 +89,30 @@ class MinMax(Recipe):
         return self.statistics.least.values
 
 
-class Anomalies(Recipe):
-    """The default recipe: standardised anomalies in, corrections to the damped anomaly out."""
+class _ShrunkCycle(Climatology):
+    def fit(self, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
+        columns = history.values.reshape(*history.shape[:2], -1).T.copy()
+        cycle = fit_cycle(columns, calendar_months(history))[0].T.reshape(12, *history.shape[1:])
+        return xr.Dataset({"normal": (("month", *history.dims[1:]), cycle)})
 
-    memories: ClassVar = (3, 12, 48)  # months
+
+class SkipPath(Damped, _ShrunkCycle):
+    """The damped anomaly, from a seasonal cycle that is less noisy than twelve monthly means."""
+
+
+class Anomalies(Recipe):
+    """The default recipe: standardised anomalies in, corrections to the skip path out.
+
+    The first four channels are the anomaly and its means over about 3 months, 12 months and 4
+    levels. The others say whether it was observed, the season, and the cell's scale and memory.
+    """
+
     channels = 9
-    residual = True
+    anomalies = 4
 
     @staticmethod
     def _measure(history: xr.DataArray, leads: int) -> xr.Dataset:
-        state = Damped().fit(history, leads, seed=0)
+        state = SkipPath().fit(history, leads, seed=0)
         anomaly = history.values - state.normal.values[calendar_months(history)]
         power = np.nansum(anomaly**2, 0) / np.maximum(np.isfinite(anomaly).sum(0), 1)
         # The floor keeps a cell that hardly varied in training from swamping the inputs later.
@@ -102,13 +120,16 @@ class Anomalies(Recipe):
         return state.assign(scale=(history.dims[1:], scale))
 
     def inputs(self, history: xr.DataArray) -> Floats:
-        """The anomaly, its running means, whether it was observed, the season and the cell's kind."""
+        """A gap has no anomaly, and land is zero in every channel."""
         scale, months = self.statistics.scale.values, calendar_months(history)
         anomaly = (history.values - self.statistics.normal.values[months]) / scale
+        anomaly = anomaly.clip(-LARGEST_ANOMALY, LARGEST_ANOMALY)
         angle = months.reshape(-1, *[1] * scale.ndim) * np.pi / 6
         channels = [
             np.nan_to_num(anomaly),
-            *(running_mean(anomaly, memory) for memory in self.memories),
+            running_mean(anomaly, memory=3),
+            running_mean(anomaly, memory=12),
+            _mean_of_levels(anomaly, reach=4),
             np.isnan(anomaly),
             np.cos(angle),
             np.sin(angle),
@@ -120,15 +141,27 @@ class Anomalies(Recipe):
 
     def baseline(self, history: xr.DataArray, origins: Integers, leads: int) -> Floats:
         """The skip path."""
-        return Damped().hindcast(self.statistics, history, origins, leads)
+        return SkipPath().hindcast(self.statistics, history, origins, leads)
 
     def importance(self, targets: Floats) -> Floats:
-        """Errors count in the variable's own units, against the skip path's, and by 1 / lead."""
+        """Errors count in the variable's own units, against the skip path's, and by 1 / lead².
+
+        Far leads offer few independent examples, and given more weight they are learnt by heart.
+        """
         variance = self.statistics.scale.values**2
         squares = (targets**2 * variance).swapaxes(0, 1).reshape(targets.shape[1], -1)
         typical = np.nansum(squares, 1) / np.maximum(np.isfinite(squares).sum(1), 1)
-        by_lead = 1 / np.arange(1, len(typical) + 1) / np.where(typical > 0, typical, np.inf)
+        by_lead = 1 / np.arange(1, len(typical) + 1) ** 2 / np.where(typical > 0, typical, np.inf)
         return np.multiply.outer(by_lead, variance).astype(np.float32)
+
+
+def _mean_of_levels(anomaly: Floats, reach: float) -> Floats:
+    """An exponential mean of the observed levels nearby, drawn to zero where they are few."""
+    levels = np.arange(anomaly.shape[1], dtype=np.float32)
+    nearness = np.exp(-abs(levels[:, None] - levels) / reach)
+    columns = anomaly.reshape(*anomaly.shape[:2], -1)
+    means = nearness @ np.nan_to_num(columns) / (nearness @ np.isfinite(columns) + 0.5)
+    return means.reshape(anomaly.shape)
 
 
 def running_mean(anomaly: Floats, memory: float) -> Floats:

@@ -80,9 +80,11 @@ class Training:
     def step(self) -> None:
         """Learn from the next batch."""
         epoch, index = divmod(self.steps, self.epoch_steps)
-        order = np.random.default_rng([self.seed, epoch]).permutation(self.examples.training)
+        random = np.random.default_rng([self.seed, epoch])
+        batch = np.array_split(random.permutation(self.examples.training), self.epoch_steps)[index]
+        mirrored = random.permutation(self.examples.training)[::2]
         self.optimiser.zero_grad()
-        for loss in self.examples.losses(np.array_split(order, self.epoch_steps)[index]):
+        for loss in self.examples.losses(batch, mirrored):
             loss.backward()
         self.optimiser.step()
         self.steps += 1
