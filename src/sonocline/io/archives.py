@@ -48,7 +48,8 @@ def _unpack(path: Path, packed: Path, _modified: int) -> Path:
     try:
         if packed is path:
             size = 4 * packed.stat().st_size  # gzip records the true size only up to 4 GB
-            _copy(gzip.open(packed), copy, size)
+            with gzip.open(packed) as stream:
+                _copy(stream, copy, size)
         else:
             with zipfile.ZipFile(packed) as archive:
                 entry = archive.getinfo(path.relative_to(packed).as_posix())

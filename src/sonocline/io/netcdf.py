@@ -1,5 +1,6 @@
 """Open a NetCDF file for its raw values, and refuse one that is not whole."""
 
+import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +12,16 @@ from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
 
+MAPPED_BYTES = 2**20
+
 
 @contextmanager
-def open_netcdf(path: Path) -> Iterator[netCDF4.Dataset]:
+def open_netcdf(path: Path, *, sparse: bool = False) -> Iterator[netCDF4.Dataset]:
     """Yield the open file, with masking and scaling switched off.
 
     The C libraries are not thread-safe, so xarray's lock is held throughout: do not open a second
-    file, or read one through xarray, inside the block.
+    file, or read one through xarray, inside the block. With `sparse`, the system is told that few
+    values will be read, so that it does not read ahead.
     """
     plain = unpacked(path)
     size = plain.stat().st_size
@@ -26,7 +30,7 @@ def open_netcdf(path: Path) -> Iterator[netCDF4.Dataset]:
     damaged = InputError(f"{path} is cut off, damaged or not NetCDF: download it again")
     with NETCDF4_PYTHON_LOCK:
         try:
-            with netCDF4.Dataset(plain) as file:
+            with netCDF4.Dataset(plain, memory=_mapped(plain, sparse)) as file:
                 # The library reads zeros past the end of a classic file, without complaint.
                 if file.data_model.startswith("NETCDF3") and not 0 < _classic_size(file) <= size:
                     raise damaged
@@ -38,6 +42,19 @@ def open_netcdf(path: Path) -> Iterator[netCDF4.Dataset]:
             raise damaged from None
 
 
+def _mapped(path: Path, sparse: bool) -> mmap.mmap | None:
+    """Given a name, the library first reads 4 MB; given a map, it opens eight times as fast."""
+    if (
+        path.stat().st_size < MAPPED_BYTES
+    ):  # and it misjudges the end of a small classic file in memory
+        return None
+    with path.open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    if sparse and hasattr(mmap, "MADV_RANDOM"):
+        mapped.madvise(mmap.MADV_RANDOM)
+    return mapped
+
+
 def _classic_size(file: netCDF4.Dataset) -> int:
     """The fewest bytes that a NetCDF-3 file with this header can have; 0 if it has no variable."""
     count = 8 if file.data_model == "NETCDF3_64BIT_DATA" else 4
@@ -47,7 +64,7 @@ def _classic_size(file: netCDF4.Dataset) -> int:
         nbytes = len(value) if isinstance(value, str) else np.asarray(value).nbytes
         return count + nbytes + -nbytes % 4
 
-    def attributes(owner: netCDF4.Dataset | netCDF4.Variable) -> int:
+    def attributes(owner: object) -> int:
         pairs = owner.__dict__.items()
         return 4 + count + sum(counted(name) + 4 + counted(value) for name, value in pairs)
 

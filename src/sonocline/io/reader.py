@@ -16,6 +16,7 @@ from sonocline.io.observations.reader import read_observed_casts, read_observed_
 from sonocline.io.request import Request
 from sonocline.io.salinity import fill_salinity
 from sonocline.io.sources import Files, Source, find_files
+from sonocline.progress import progress
 
 IN_MEMORY_BYTES = 500e6
 
@@ -42,10 +43,10 @@ def read(
     Args:
         source: A file, folder or glob pattern, or a list of them: a gridded product, any CF NetCDF
             or Zarr, Argo profiles, a TAO mooring, or a table of casts.
-        lat: Degrees north. A number for the nearest cell, a tuple for a range, a list for stations.
+        lat: Degrees north: a number for a point, a pair for a range, an array for stations.
         lon: Degrees east, from -180 or from 0. A range runs eastward: (170, -170) spans 20°.
         radius: How far from the point a cast or station may be, km.
-        around: Give the cells round the point, or round a track given as lists, to interpolate from.
+        around: Give the cells to interpolate from, round a point or a track given as lists.
         salinity: Stands in for missing salinity, in place of the record's own and the atlas's.
         formula: For sound speed; see `sonocline.sound_speed`.
         columns: The file's own names, such as {"temperature": "T90"}.
@@ -98,22 +99,28 @@ def read_catalogue(files: Catalogue, request: Request, label: str) -> xr.Dataset
     if 4 * len(water.VARIABLES) * prod(files.shape) > IN_MEMORY_BYTES:
         from sonocline.io.gridded.lazy import lazy_dataset
 
-        data = lazy_dataset(files, request)
+        data = _noting(lazy_dataset(files, request), *files.notes)
     else:
-        data = files.read(*water.VARIABLES)
+        with progress("Reading", 1) as advance:
+            data = _noting(files.read(advance), *files.notes)
         by_place = not any(isinstance(x, tuple | None) for x in (request.lat, request.lon))
         each = (by_place and not request.around) or files.cells.layout == "point"
         require_water(data[files.main.fields[0].quantity], files, label, each=each)
         data = _completed(data, files.kinds, request)
-    conversions = "; ".join(filter(None, [*files.notes, data.attrs.get("conversions")]))
-    return water.labelled(data, files.attrs | {"source": label, "conversions": conversions})
+    return water.labelled(data, files.attrs | {"source": label})
 
 
 def _completed(data: xr.Dataset, kinds: Mapping[str, str], request: Request) -> xr.Dataset:
     if "temperature" not in data:
         return data
     data = fill_salinity(water.with_practical_salinity(data, kinds), constant=request.salinity)
+    data = _noting(data, data.salinity.attrs.get("comment", ""))
     return water.with_sound_speed(water.with_in_situ_temperature(data, kinds), request.formula)
+
+
+def _noting(data: xr.Dataset, *notes: str) -> xr.Dataset:
+    conversions = filter(None, [data.attrs.get("conversions"), *notes])
+    return data.assign_attrs(conversions="; ".join(conversions))
 
 
 def _report_gaps(files: Catalogue, label: str) -> None:
@@ -133,12 +140,15 @@ def holds_casts(files: Files) -> bool:
     """Whether `read_casts` can read these files."""
     if not files.gridded:
         return True
-    with open_container(files.paths[0]) as file:
-        return len(files.paths) == 1 and any("cast" in a.dims for a in file.arrays.values())
+    with open_container(files.paths[0], sparse=True) as file:
+        saved = file.attrs.get("kind") == "profile" or (
+            "depth" in file.arrays and any("cast" in a.dims for a in file.arrays.values())
+        )
+    return saved and len(files.paths) == 1
 
 
 def _saved_casts(files: Files) -> xr.Dataset:
-    """Casts that `write` saved as NetCDF or Zarr."""
+    """Casts or a profile that `write` saved as NetCDF or Zarr."""
     if not holds_casts(files):
         raise InputError(f"{files.label} holds months on a grid, not single casts: use read()")
     return xr.load_dataset(files.paths[0], engine="zarr" if files.paths[0].is_dir() else "netcdf4")

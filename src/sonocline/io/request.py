@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sonocline.conventions import Floats
-from sonocline.errors import InputError, choose
+from sonocline.errors import InputError, choose, notify
 from sonocline.seawater.speed import formula_name
 
 Degrees: TypeAlias = float | tuple[float, float] | Floats | None
@@ -50,6 +50,9 @@ class Request:
         salinity_kind: str | None = None,
     ) -> "Request":
         """Check the keyword arguments of `read`."""
+        if not around and all(isinstance(x, list) and len(x) == 2 for x in (lat, lon)):
+            notify("lat and lon are taken as the edges of a box: for two stations, give arrays")
+            lat, lon = tuple(lat), tuple(lon)
         lat, lon = _degrees(lat, "lat", 90), _degrees(lon, "lon", 720)
         if isinstance(lat, np.ndarray) or isinstance(lon, np.ndarray):
             sizes = {np.size(x) if isinstance(x, float | np.ndarray) else 0 for x in (lat, lon)}

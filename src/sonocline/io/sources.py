@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from sonocline.errors import InputError, notify
 from sonocline.io.archives import members, unpacked
-from sonocline.io.gridded.products import monthly_files
+from sonocline.io.gridded.products import strays
 from sonocline.io.observations.reader import recognises
 
 Source: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -36,9 +36,12 @@ def find_files(source: Source) -> Files:
         raise InputError("no data were named: give a file, a folder, a pattern or a list of them")
     label = fspath(names[0]) + (f" and {len(names) - 1} more" if len(names) > 1 else "")
     paths = list(dict.fromkeys(path for name in names for path in _expand(fspath(name))))
-    paths = monthly_files(paths)
-    present = set(paths)
-    paths = [p for p in paths if not (p.suffix == ".gz" and p.with_suffix("") in present)]
+    if misnamed := [path.name for path in strays(paths) if _ARRAYS.search(path.name)]:
+        notify(f"left out what is not named by month, as the rest is: {', '.join(misnamed[:3])}")
+    wanted = set(paths).difference(strays(paths))
+    paths = [
+        p for p in paths if p in wanted and (p.suffix != ".gz" or p.with_suffix("") not in wanted)
+    ]
 
     observed = _observed(paths)
     arrays = [p for p in paths if p not in observed and (p.is_dir() or _ARRAYS.search(p.name))]

@@ -29,7 +29,7 @@ def with_in_situ_temperature(data: xr.Dataset, kinds: Mapping[str, str]) -> xr.D
 
 
 def with_sound_speed(data: xr.Dataset, formula: str) -> xr.Dataset:
-    """Add sound speed. The file's own is kept, unless a formula other than TEOS-10 was asked for."""
+    """Add sound speed. The file's own is kept, unless another formula was asked for."""
     speed = sound_speed(temperature=data.temperature, salinity=data.salinity, formula=formula)
     if "sound_speed" in data:
         own = data.sound_speed

@@ -1,6 +1,7 @@
 """`inspect`: what was understood of some data, and what can be done with them."""
 
 import shlex
+import warnings
 from collections.abc import Iterator
 from math import prod
 from os import PathLike, fspath
@@ -11,7 +12,7 @@ import pandas as pd
 import xarray as xr
 
 from sonocline.conventions import Integers, month_label, month_number, spoken_units
-from sonocline.errors import InputError
+from sonocline.errors import InputError, Notice
 from sonocline.io import water
 from sonocline.io.gridded.catalogue import Catalogue, catalogue, spans
 from sonocline.io.gridded.cells import extent
@@ -23,6 +24,7 @@ from sonocline.models.history import FEWEST_MONTHS
 from sonocline.verify.summary import SIMULATED
 
 MOST_VALUES = 5_000_000  # of more than this, a sample of months and rows is read
+MOST_APART = 20  # files that do not belong together are described one by one
 
 Lines = Iterator[tuple[str, str]]
 
@@ -37,32 +39,32 @@ def inspect(source: Source, **options: Any) -> xr.Dataset:
     """
     names = [source] if isinstance(source, str | PathLike) else list(source)
     files, request = find_files(names), Request.of(**options)
-    typed = _typed(names, request)
+    typed, attrs = _typed(names, request), {"kind": "inspection", "source": files.label}
     if holds_casts(files):
-        data = read_casts(files.paths, **options)
+        data = read_casts(names, **options)
+        data = data if "cast" in data.dims else _as_cast(data)
         answer, lines = _casts_answer(data), _casts_lines(data, files, request, typed)
     else:
-        grids = catalogue(files.paths, request, files.label)
+        try:
+            grids = catalogue(files.paths, request, files.label)
+        except InputError as error:
+            if not 1 < len(files.paths) <= MOST_APART:
+                raise
+            apart = [inspect(path, **options).summary for path in files.paths]
+            summary = "\n\n".join([f"These files make no single record: {error}", *apart])
+            return xr.Dataset(attrs=attrs | {"summary": summary})
         sample = read_catalogue(_sample(grids), request, files.label)
         data = grids.frame().assign_attrs(sample.attrs)
         answer, lines = _grid_answer(grids), _grid_lines(grids, sample, typed)
     table = [f"  {topic:<12} {text}" for topic, text in (_files_line(files), *lines) if text]
     warning = [SIMULATED] if "simulated" in data.attrs else []
-    attrs = {"kind": "inspection", "source": files.label}
     summary = "\n".join([answer, *table, *warning])
     return data.drop_vars(list(data.data_vars)).assign_attrs(attrs, summary=summary)
 
 
 def _sample(grids: Catalogue) -> Catalogue:
-    """All of a small read; of a large one, the last month, and the middle rows if that is too much."""
-    if prod(grids.shape) * grids.main.steps_in_months().max() <= MOST_VALUES:
-        return grids
-    _, levels, *places = grids.shape
-    if not places:
-        return grids.part(slice(-1, None))
-    rows = max(1, MOST_VALUES // (levels * prod(places[1:])))
-    start = max(0, (places[0] - rows) // 2)
-    return grids.part(slice(-1, None), slice(start, start + rows), *[slice(None)] * len(places[1:]))
+    small = prod(grids.shape) * grids.main.steps_in_months().max() <= MOST_VALUES
+    return grids if small else grids.sample(MOST_VALUES, month=grids.months[-1])
 
 
 def _grid_answer(grids: Catalogue) -> str:
@@ -100,6 +102,13 @@ def _grid_lines(grids: Catalogue, sample: xr.Dataset, typed: str) -> Lines:
     yield from _next(sample, len(grids.months), len(grids.months) - absent.size, typed)
 
 
+def _as_cast(profile: xr.Dataset) -> xr.Dataset:
+    """A saved profile, as a set of one cast."""
+    place = {name: ("cast", [profile[name].values]) for name in ("time", "lat", "lon")}
+    profile = profile[[name for name in water.VARIABLES if name in profile]]
+    return profile.drop_vars(place).expand_dims("cast").assign_coords(place)
+
+
 def _casts_answer(casts: xr.Dataset) -> str:
     times = pd.DatetimeIndex(casts.time.values).dropna()
     days = dict.fromkeys(f"{time:%Y-%m-%d}" for time in times.sort_values()[[0, -1][: len(times)]])
@@ -120,7 +129,8 @@ def _casts_lines(casts: xr.Dataset, files: Files, request: Request, typed: str) 
     months = observed = 0
     if casts.sizes["cast"] > 1 and not files.gridded:
         try:
-            history = read_observed_history(files.paths, **request.options())
+            with warnings.catch_warnings(action="ignore", category=Notice):  # said once already
+                history = read_observed_history(files.paths, **request.options())
         except InputError as error:
             yield "history", f"none as it is: {error}"
         else:

@@ -44,6 +44,7 @@ def test_an_edge_goes_to_the_same_cell_in_any_convention(start, lon):
         ({"lat": (10, -10), "lon": (340, 20)}, {"lat": 4, "lon": 4}),
         ({"lat": slice(-10, 10), "lon": (-180, 180)}, {"lat": 4, "lon": 36}),
         ({"lat": 2.5, "lon": (170, 200)}, {"lat": 1, "lon": 3}),
+        ({"lat": [-10, 10], "lon": [0, 20]}, {"lat": 4, "lon": 2}),
         ({"lat": (-10, 10)}, {"lat": 4, "lon": 36}),
         ({"lat": [12.5, -22.5, 12.5], "lon": [355, 5, 45]}, {"station": 3}),
         ({"lat": 2.5, "lon": np.array([5.0, 185.0])}, {"station": 2}),
@@ -106,7 +107,7 @@ def test_a_file_with_no_position_takes_the_one_given(sea, saved):
         ({"lat": [1, 2], "lon": [1, 2, 3]}, "as many lat as lon"),
         ({"lat": 17.5, "lon": 15}, r"on land.*nearest wet cell is 12.5°N 15°E, 556 km"),
         ({"lat": 22.5, "lon": 5}, r"--lat 22.5 --lon -5\)"),
-        ({"lat": [2.5, 17.5], "lon": [15, 15]}, "17.5°N 15°E is on land"),
+        ({"lat": [2.5, 17.5], "lon": 15}, "17.5°N 15°E is on land"),
         ({"lat": (15, 25), "lon": (0, 30)}, "box round .* is on land"),
     ],
 )

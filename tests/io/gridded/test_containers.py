@@ -8,8 +8,10 @@ from sonocline import InputError, read
 FORMATS = ["NETCDF4", "NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"]
 
 
+@pytest.mark.parametrize("mapped", [2**20, 4000])
 @pytest.mark.parametrize("format", FORMATS)
-def test_a_cut_off_file_is_refused_wherever_the_cut_is(sea, tmp_path, format):
+def test_a_cut_off_file_is_refused_wherever_the_cut_is(sea, tmp_path, monkeypatch, format, mapped):
+    monkeypatch.setattr("sonocline.io.netcdf.MAPPED_BYTES", mapped)
     path = sea.boa(tmp_path, format=format) / "BOA_Argo_2004_02.nc"
     sea.check(read(tmp_path, lat=-22.5, lon=5))
     whole = path.read_bytes()

@@ -49,10 +49,8 @@ def test_values_that_belie_their_units_are_refused(sea, saved, name, scale, offs
 def test_nothing_is_assumed_in_silence(sea, saved):
     data = sea.cf()
     data.temperature.attrs = data.depth.attrs = {}
-    with pytest.warns(Notice) as notices:
+    with pytest.warns(Notice, match="in m.*in °C.*in-situ"):
         sea.check(read(saved(data)))
-    said = " ".join(str(notice.message) for notice in notices)
-    assert all(words in said for words in ("in °C", "in m", "in-situ"))
 
 
 def test_land_written_as_zeros_is_missing_but_ice_cold_water_is_not(sea, saved):

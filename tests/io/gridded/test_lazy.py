@@ -6,7 +6,7 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sonocline import InputError, read
+from sonocline import InputError, Notice, read
 from sonocline.io.gridded import values
 
 
@@ -27,11 +27,11 @@ def reads(monkeypatch):
 
 @pytest.fixture(scope="module")
 def both(boa):
-    return read_lazily(boa).sound_speed, read(boa).sound_speed
+    return read_lazily(boa, block=600).temperature, read(boa).temperature
 
 
 @pytest.mark.parametrize(
-    "place", [{}, {"lon": (-60, 60)}, {"lat": 2.5, "lon": 5}, {"lat": [2.5, 7.5], "lon": [5, 95]}]
+    "place", [{}, {"lon": (-60, 60)}, {"lat": 2.5, "lon": 5}, {"lat": 2.5, "lon": [5, 95]}]
 )
 def test_lazy_equals_eager_after_pickling(boa, place):
     lazy = pickle.loads(pickle.dumps(read_lazily(boa, **place)))
@@ -51,13 +51,15 @@ def test_filling_and_conversion_do_not_depend_on_blocks(sea, saved, block):
 def test_each_value_is_read_once(boa, reads):
     speed = read_lazily(boa, block=1080).sound_speed
     assert speed.chunks == ((1, 1, 1), (3,), (10,), (36,))
-    assert not reads
+    reads.clear()  # a sample, for the share of missing salinity
     speed.compute()
     assert sum(reads) == 2 * speed.size
 
 
 def test_a_selection_reads_only_its_own_cells(boa, reads):
-    read_lazily(boa).sel(lat=2.5).sound_speed.sel(lon=185, time="2004-02").compute()
+    lazy = read_lazily(boa)
+    reads.clear()
+    lazy.sel(lat=2.5).sound_speed.sel(lon=185, time="2004-02").compute()
     assert reads == [3, 3]
 
 
@@ -87,6 +89,13 @@ def test_a_fault_found_late_still_names_its_file(sea, tmp_path):
     (tmp_path / "BOA_Argo_2004_02.nc").write_bytes(b"CDF")
     with pytest.raises(InputError, match=r"2004_02.nc is cut off"):
         lazy.sound_speed.compute()
+
+
+def test_missing_salinity_is_reported_before_anything_is_computed(sea, saved):
+    data = sea.cf(4)
+    paths = [saved(data[["temperature"]], "t.nc"), saved(data[["salinity"]].head(time=3), "s.nc")]
+    with pytest.warns(Notice, match="about 25%"):
+        read_lazily(paths)
 
 
 def test_threads_read_while_xarray_writes(sea, tmp_path):

@@ -173,7 +173,10 @@ def test_iap_salinity_is_moved_onto_the_temperature_grid(sea, tmp_path, absolute
         ):
             field = {variable: ("lat lon depth_std", values[0].transpose(1, 2, 0), attrs)}
             sea.write(tmp_path / f"{name}_{date}", coordinates(sea, "depth_std", east=lon) | field)
-    for place in ({"lat": (-10, 10), "lon": (-3, 3)}, {"lat": [2.5, -7.5], "lon": [360, 170]}):
+    for place in (
+        {"lat": (-10, 10), "lon": (-3, 3)},
+        {"lat": [2.5, -7.5, 2.5], "lon": [360, 170, 3]},
+    ):
         data = read(tmp_path, **place)
         sea.check(data, atol=1e-3)
     assert data.product == "IAP"

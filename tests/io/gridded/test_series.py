@@ -34,7 +34,7 @@ def test_a_second_stamp_in_a_monthly_series_is_not_averaged_in(sea, saved):
 
 
 def test_days_are_averaged_as_pandas_does_it(sea, saved, monkeypatch):
-    monkeypatch.setattr("sonocline.io.gridded.series._BATCH", 50)
+    monkeypatch.setattr("sonocline.io.gridded.means.BATCH", 50)
     days = sea.cf(95).assign_coords(time=pd.date_range("2004-01-01", periods=95)).sel(POINT)
     days["temperature"] = days.temperature.where(days.time.dt.day % 3 > 0)
     overlapping = [saved(days.isel(time=slice(50)), "a.nc"), saved(days.isel(time=slice(45, None)))]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from math import prod
 from typing import Any
 
 import netCDF4
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 
 from sonocline.errors import InputError
 from sonocline.io.gridded.containers import Array, Container
+
+LARGEST = 200_000_000  # values in a coordinate; the mesh of a global 1/25° grid has 63 million
 
 # For each coordinate, patterns that its name or one of its attributes must match in full.
 _SIGNS: Mapping[str, Mapping[str, str]] = {
@@ -73,13 +76,15 @@ def fill_values(array: Array, dtype: Any) -> list[Any]:
     declared = (array.attrs[key] for key in ("_FillValue", "missing_value") if key in array.attrs)
     fills = [float(fill) for value in declared for fill in np.ravel(value)]
     if not fills and np.dtype(dtype).itemsize > 1:
-        fills = [netCDF4.default_fillvals.get(np.dtype(dtype).str[1:], np.nan)]
+        fills = [float(netCDF4.default_fillvals.get(np.dtype(dtype).str[1:], np.nan))]
     return [fill for fill in fills if not np.isnan(fill)]
 
 
 def coordinate(file: Container, name: str) -> NDArray[np.float64]:
     """A coordinate's numbers, unpacked, with NaN where they are missing."""
     array = file.arrays[name]
+    if prod(array.shape) > LARGEST:
+        raise InputError(f"{file.path}: {name!r} has over {LARGEST:,} values: cut a region out")
     stored = array.values()
     if stored.dtype.kind not in "iuf":
         raise InputError(f"{file.path}: {name!r} holds no numbers: save it as a CF coordinate")

@@ -1,8 +1,9 @@
 """What a set of gridded files holds, learnt from their headers alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import prod
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,17 @@ from sonocline.conventions import Integers, month_label, month_start
 from sonocline.errors import InputError, notify
 from sonocline.io.gridded.cells import Cells, select, surrounding
 from sonocline.io.gridded.containers import open_container
-from sonocline.io.gridded.fields import QUANTITIES, Field, read_fields
+from sonocline.io.gridded.fields import Field, Header
 from sonocline.io.gridded.grid import Grid
-from sonocline.io.gridded.products import identify
+from sonocline.io.gridded.means import monthly_means
+from sonocline.io.gridded.names import QUANTITIES
 from sonocline.io.gridded.regridding import same_cells
 from sonocline.io.gridded.series import Series
 from sonocline.io.gridded.times import CLIMATOLOGY_YEAR
 from sonocline.io.request import Request
 from sonocline.progress import progress
 
-_KEPT = ("title", "test_from", "simulated", "sampling")
+_KEPT = ("title", "test_from", "simulated", "sampling", "climatology")
 _FINEST_FIRST = ("", "monthly", "seasonal", "annual")
 
 
@@ -59,6 +61,14 @@ class Catalogue:
         """The same files, for fewer months and cells."""
         return replace(self, months=self.months[months], cells=self.cells.part(*places))
 
+    def sample(self, values: int, *, month: int) -> "Catalogue":
+        """One month, and as many of the middle rows as hold about so many `values`."""
+        levels, *places = self.cells.shape
+        rows = max(1, values // (levels * prod(places[1:])))
+        start = max(0, (sum(places[:1]) - rows) // 2)
+        slices = (slice(start, start + rows), slice(None))[: len(places)]
+        return replace(self, months=range(month, month + 1), cells=self.cells.part(*slices))
+
     def absent(self, series: Series) -> Integers:
         """The months that no file of `series` holds."""
         return np.setdiff1d(self.months, series.month)
@@ -67,13 +77,9 @@ class Catalogue:
         """The coordinates, with no variable yet."""
         return xr.Dataset(coords={"time": month_start(self.months), **self.cells.coords()})
 
-    def read(self, *quantities: str) -> xr.Dataset:
-        """Those of `quantities` that the files hold, in standard units but of the files' `kinds`."""
-        values = {
-            quantity: self.series[quantity].read(self.months, self.cells)
-            for quantity in quantities
-            if quantity in self.series
-        }
+    def read(self, advance: Callable[[float], None] = lambda share: None) -> xr.Dataset:
+        """The values, in standard units but still of the files' `kinds`."""
+        values = monthly_means(self.series, self.months, self.cells, advance)
         if "salinity" in values:
             land = values["salinity"] == 0  # as some models write it, with a temperature of 0
             if land.any():
@@ -105,6 +111,8 @@ def catalogue(paths: list[Path], request: Request, label: str) -> Catalogue:
     except InputError as error:
         raise InputError(f"{label}: {error}") from None
     notes = [note for quantity, one in series.items() for note in _checked(quantity, one, cells)]
+    if assumed := dict.fromkeys(told for field in fields for told in field.assumptions):
+        notify(f"{label}: {'; '.join(assumed)}: if not, give the units or the kind as an option")
     if finest:
         attrs["climatology"] = finest
         notes.append(f"{finest} climatology dated in {CLIMATOLOGY_YEAR}")
@@ -130,10 +138,10 @@ def _scan(paths: list[Path], request: Request) -> tuple[list[Field], dict[str, s
     results = []
     with progress("Reading headers", len(paths)) as advance:
         for path in paths:
-            with open_container(path.absolute()) as file:
+            with open_container(path.absolute(), sparse=True) as file:
                 found = [
                     replace(field, grid=grids.setdefault(field.grid.key(), field.grid))
-                    for field in read_fields(file, identify(file), request)
+                    for field in Header(file, request).fields()
                 ]
                 if len(paths) > 1 and {"kind", "summary"} <= set(file.attrs):
                     results.append(path)
@@ -155,9 +163,9 @@ def _checked(quantity: str, series: Series, cells: Cells) -> Iterator[str]:
         if field.grid is cells.grid or same_cells(field.grid, cells):
             continue
         if quantity != "salinity" or field.grid.layout != "grid":
+            other = "the temperature" if field is first else first.path
             raise InputError(
-                f"{field.path} is on another grid than {first.path if first is not field else 'the temperature'}: "
-                "give files of one product and region"
+                f"{field.path} is on another grid than {other}: give files of one region"
             )
         yield "salinity interpolated to the temperature's grid"
     for field in series.fields:
@@ -171,7 +179,7 @@ def _checked(quantity: str, series: Series, cells: Cells) -> Iterator[str]:
                 f"{field.path} holds only anomalies: add the file with {field.product.name}'s "
                 f"mean {quantity}, {field.product.means[quantity]}"
             )
-        yield from field.notes
+        yield from filter(None, [field.conversion, *field.assumptions])
     if series.mean:
         yield f"{quantity} as mean plus anomaly"
     if first.kind in ("potential", "conservative", "absolute"):

@@ -133,10 +133,15 @@ def _stations(grid: Grid, chosen: Mask, lon: Floats) -> Cells:
 
 
 def extent(lat: Floats, lon: Floats) -> str:
-    """The south-west and north-east corners, as they are printed."""
+    """The span of some places, as it is printed.
+
+    >>> extent(np.array([-5.0, 5.0]), np.array([170.0, -170.0]))
+    '5°S to 5°N, 170°E eastward to 170°W'
+    """
     east = _from_west(lon[np.isfinite(lon)], None)
-    corners = (place_label(lat=f(lat), lon=f(east)) for f in (np.nanmin, np.nanmax))
-    return " to ".join(dict.fromkeys(corners))
+    corners = [place_label(lat=float(f(lat)), lon=float(f(east))) for f in (np.nanmin, np.nanmax)]
+    lats, lons = (dict.fromkeys(ends) for ends in zip(*map(str.split, corners), strict=True))
+    return f"{' to '.join(lats)}, {' eastward to '.join(lons)}"
 
 
 def _nearest(grid: Grid, lat: Any, lon: Any, radius: float) -> Cells:
@@ -167,7 +172,7 @@ def _nearest_cell(grid: Grid, lat: float, lon: float, radius: float) -> tuple[in
 
 
 def _closest(offsets: Floats) -> int | None:
-    """The cell that holds a point, given each centre's offset from it. An edge goes north or east."""
+    """The cell that holds a point, given each centre's offset. An edge goes north or east."""
     best = int(np.argmin(abs(offsets - SLACK)))
     others = abs(offsets - offsets[best])
     others = np.sort(others[others > SLACK])[:2]
@@ -226,7 +231,7 @@ def _from_west(lon: Floats, asked: Any) -> Floats:
 
 
 def _turned(lon: Floats, west: Any) -> Floats:
-    """`wrap_longitude` by whole turns, which leaves a longitude that needs none exactly as it is."""
+    """`wrap_longitude` by whole turns, so that a longitude that needs none is not rounded."""
     return lon - 360 * np.floor((lon - west) / 360)
 
 

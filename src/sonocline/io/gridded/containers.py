@@ -46,16 +46,19 @@ class Container:
     attrs: Mapping[str, Any]
 
 
-def open_container(path: Path) -> AbstractContextManager[Container]:
-    """Open a file for the length of a `with` block. Damage is raised as `InputError`."""
+def open_container(path: Path, *, sparse: bool = False) -> AbstractContextManager[Container]:
+    """Open a file for the length of a `with` block. Damage is raised as `InputError`.
+
+    `sparse` is for reading the header, or a few scattered values.
+    """
     if path.is_dir():
         return _zarr(path)
-    return _matlab(path) if ".mat" in map(str.lower, path.suffixes[-2:]) else _netcdf(path)
+    return _matlab(path) if ".mat" in map(str.lower, path.suffixes[-2:]) else _netcdf(path, sparse)
 
 
 @contextmanager
-def _netcdf(path: Path) -> Iterator[Container]:
-    with open_netcdf(path) as file:
+def _netcdf(path: Path, sparse: bool) -> Iterator[Container]:
+    with open_netcdf(path, sparse=sparse) as file:
         arrays = {}
         for name, stored in file.variables.items():
             chunks = tuple(sizes) if isinstance(sizes := stored.chunking(), list) else None
@@ -92,7 +95,7 @@ def _matlab(path: Path) -> Iterator[Container]:
         with _refusing_damage(path):
             return read(name, key)
 
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for name in ("lon", "lat", "pres"):
         if name not in shapes:
             raise InputError(f"{path} has no variable {name!r}: only BOA-Argo's layout is read")

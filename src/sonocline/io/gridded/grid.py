@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from sonocline.conventions import Floats
-from sonocline.errors import InputError, notify
+from sonocline.errors import InputError
 from sonocline.io.gridded.axes import coordinate
 from sonocline.io.gridded.containers import Array, Container
 from sonocline.io.units import measures, to_standard
@@ -39,18 +39,15 @@ class Grid:
 
 
 def read_grid(
-    file: Container, axes: Mapping[str, str], *, given: str | None, usual: str | None
+    file: Container, axes: Mapping[str, str], level_units: str
 ) -> tuple[Grid, dict[str, str]]:
-    """The grid that `axes` span, and which of "depth", "row" and "column" each dimension is.
-
-    `given` and `usual` are the vertical units according to the user and to the product.
-    """
+    """The grid that `axes` span, and which of "depth", "row" and "column" each dimension is."""
     vertical = file.arrays[axes["depth"]]
     if len(vertical.dims) > 1:
         raise InputError(
             f"{file.path}: its levels vary by place: interpolate to fixed depths first"
         )
-    depth, pressure = _levels(file, axes["depth"], given or vertical.text("units") or usual)
+    depth, pressure = _levels(file, axes["depth"], level_units)
     roles = dict.fromkeys(vertical.dims, "depth")
     if "lat" not in axes or "lon" not in axes:
         nowhere = np.full((1, 1), np.nan)
@@ -84,14 +81,11 @@ def read_grid(
     return Grid(layout, depth, pressure, lat, lon, names), roles
 
 
-def _levels(file: Container, name: str, units: str | None) -> tuple[Floats, Floats | None]:
+def _levels(file: Container, name: str, units: str) -> tuple[Floats, Floats | None]:
     """The depth of each level, and its pressure if the file is on pressure levels."""
     levels = coordinate(file, name).ravel()
     if (levels <= 0).all():  # heights
         levels = abs(levels)
-    if not units:
-        units = "dbar" if name.lower().startswith("pres") else "m"
-        notify(f"{name!r} has no units, and is taken to be in {units}: if not, give units=")
     where = f"{file.path}: {name!r}"
     pressure = None
     if measures(units, "pressure"):

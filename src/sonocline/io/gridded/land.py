@@ -7,6 +7,7 @@ from sonocline.conventions import distance_km, place_label, wrap_longitude
 from sonocline.errors import InputError
 from sonocline.io.gridded.catalogue import Catalogue
 from sonocline.io.gridded.cells import select
+from sonocline.io.gridded.means import monthly_means
 
 _MOST_VALUES = 2**22  # read in each attempt to find water
 
@@ -33,7 +34,7 @@ def require_water(values: xr.DataArray, files: Catalogue, label: str, *, each: b
 
 def _nearest_water(files: Catalogue, lat: float, lon: float) -> tuple[float, float] | None:
     """Search ever wider boxes, so that a fine global grid is not read whole for a coastal point."""
-    series, grid = files.main, files.cells.grid
+    grid = files.cells.grid
     for reach in (1.0, 4.0, 16.0, 180.0):
         across = min(180.0, reach / max(np.cos(np.radians(lat)), 1e-3))
         try:
@@ -43,7 +44,7 @@ def _nearest_water(files: Catalogue, lat: float, lon: float) -> tuple[float, flo
         except InputError:
             continue
         months = files.months[-max(1, min(12, _MOST_VALUES // int(np.prod(box.shape)))) :]
-        wet = np.isfinite(series.read(months, box)).any(axis=(0, 1))
+        wet = np.isfinite(monthly_means({"": files.main}, months, box)[""]).any(axis=(0, 1))
         north, east = np.broadcast_arrays(box.lat[:, None] if wet.ndim == 2 else box.lat, box.lon)
         if wet.any():
             km = distance_km(lat=lat, lon=lon, to_lat=north[wet], to_lon=east[wet])

@@ -1,6 +1,6 @@
 """Variables too large for memory, as Dask arrays whose tasks each read and convert one block."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
 from uuid import uuid4
@@ -9,6 +9,7 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import Floats, month_start
+from sonocline.errors import notify
 from sonocline.io import water
 from sonocline.io.gridded.catalogue import Catalogue
 from sonocline.io.gridded.selective import selective
@@ -23,8 +24,30 @@ def lazy_dataset(files: Catalogue, request: Request) -> xr.Dataset:
     """The data model on the catalogue's cells, with nothing read yet."""
     names = water.VARIABLES if "temperature" in files.series else ("sound_speed",)
     chunks = _chunks(files)
+    if "temperature" in files.series:
+        _report_missing_salinity(files, request)
     blocks = {name: _Blocks(name, files, request) for name in names}
     return files.frame().assign({n: (files.dims, selective(b, chunks)) for n, b in blocks.items()})
+
+
+def _report_missing_salinity(files: Catalogue, request: Request) -> None:
+    """The true share is known only once all is read, so it is judged by months and a sample."""
+    share = 1.0
+    if salinity := files.series.get("salinity"):
+        months = np.unique(files.main.month)
+        lacking = np.mean(~np.isin(months, salinity.month))
+        sample = files.sample(
+            BLOCK, month=months[np.isin(months, salinity.month)].max(initial=months[0])
+        ).read()
+        known = np.isfinite(sample.temperature.values)
+        holes = np.isnan(sample.salinity.values[known]).sum() / max(known.sum(), 1)
+        share = lacking + (1 - lacking) * holes
+    if share:
+        origin = "the record's earlier values or the Levitus atlas"
+        notify(
+            f"salinity is missing for about {max(share, 0.01):.0%} of the temperatures: "
+            f"filled with {origin if request.salinity is None else request.salinity}"
+        )
 
 
 def _chunks(files: Catalogue) -> tuple[int, ...]:
@@ -64,7 +87,7 @@ class _Blocks:
         return self._compute(self.files.part(months, *places), places)[self.name].values[:, levels]
 
     def _compute(self, block: Catalogue, places: list[slice]) -> xr.Dataset:
-        data = block.read(*water.VARIABLES)
+        data = block.read()
         if "temperature" not in data:
             return data
         data = water.with_practical_salinity(data, block.kinds)
@@ -92,10 +115,12 @@ class _Tile:
 @lru_cache(maxsize=4)
 def _memory(tile: _Tile) -> SalinityMemory | None:
     """A tile's tasks share what its salinity has been, so that holes cost one more pass at most."""
+    if "salinity" not in tile.files.series:
+        return None
+    files = replace(tile.files, series={"salinity": tile.files.series["salinity"]})
 
     def read(month: int) -> Floats:
-        data = tile.files.part(slice(month, month + 1)).read("salinity")
-        return water.with_practical_salinity(data, tile.files.kinds).salinity.values[0]
+        data = files.part(slice(month, month + 1)).read()
+        return water.with_practical_salinity(data, files.kinds).salinity.values[0]
 
-    has_salinity = "salinity" in tile.files.series
-    return SalinityMemory(month_start(tile.files.months), read) if has_salinity else None
+    return SalinityMemory(month_start(files.months), read)

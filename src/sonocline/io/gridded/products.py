@@ -104,8 +104,8 @@ PRODUCTS = (
 
 def identify(file: Container) -> Product:
     """The row that describes `file`; for any other CF file, a row that assumes nothing."""
-    if "conversions" in file.attrs:  # written by this library: the product's quirks are gone
-        return Product(str(file.attrs.get("product", "CF")))
+    if {"product", "sampling"} <= file.attrs.keys():  # our own: the quirks are gone
+        return Product(str(file.attrs["product"]))
     told = (str(file.attrs.get(name, "")) for name in ("title", "source"))
     # What a file is and holds says more than what its title mentions.
     for text in (" ".join([file.path.name, *file.arrays]), " ".join(told)):
@@ -115,9 +115,12 @@ def identify(file: Container) -> Product:
     return Product("CF")
 
 
-def monthly_files(paths: list[Path]) -> list[Path]:
-    """Of a folder's files, those that a product names by date, or all where there are none.
+def strays(paths: list[Path]) -> list[Path]:
+    """The files that lie beside a product's monthly files without being named as one.
 
-    This leaves out BOA_Argo_annual.nc, notes, and results saved beside the data.
+    Such are BOA_Argo_annual.nc, notes, and results saved among the data.
     """
-    return [path for path in paths if any(p.date_in(path) for p in PRODUCTS)] or paths
+    monthly = [product for product in PRODUCTS if not product.climatology]
+    dated = {path for path in paths if any(product.date_in(path) for product in monthly)}
+    folders = {path.parent for path in dated}
+    return [path for path in paths if path.parent in folders and path not in dated]

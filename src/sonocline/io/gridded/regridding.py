@@ -27,7 +27,7 @@ def same_cells(grid: Grid, cells: Cells) -> bool:
 
 
 def regridded(read: Callable[..., Floats], grid: Grid, cells: Cells) -> Floats:
-    """Interpolate linearly. `read(levels, rows, columns)` gives those of `grid`, after a time axis."""
+    """Interpolate linearly. `read(levels, rows, columns)` gives `grid`'s, after a time axis."""
     neighbours = _neighbours(grid, cells)
     needed = [np.union1d(before, after) for before, after, _ in neighbours]
     values = read(*needed)

@@ -88,6 +88,8 @@ def _decode(file: Container, axis: str) -> tuple[Integers, Integers, NDArray[np.
     )
     if not np.isfinite(values).all():
         raise InputError(f"{file.path}: {axis!r} has missing values: drop those steps")
+    if (values == values.astype(np.float32)).all():  # which may have rounded a first midnight down
+        values = values + np.spacing(abs(values).astype(np.float32)) / 2
     if not (since := re.match(r"(\w+?)s? +since +(\d+)-?(\d*)", units, re.IGNORECASE)):
         raise unknown
     if length := _MONTHS_IN.get(since[1].lower()):  # calendar months, which cftime refuses

@@ -17,7 +17,7 @@ from sonocline.io.gridded.regridding import regridded
 POSSIBLE = {"temperature": (-5, 45), "salinity": (0, 70), "sound_speed": (1300, 1800)}
 _ANOMALY = (-30, 30)
 _AXES = ("time", "depth", "row", "column")
-_NEARBY = 2**14  # cells: stations within a rectangle this large are read in one call
+_NEARBY = 2**10  # cells: stations within a rectangle this large are read in one call
 
 
 def read_values(array: Array, field: Field, steps: Integers, cells: Cells) -> Floats:
@@ -79,7 +79,7 @@ def _runs(indices: Integers) -> tuple[list[slice], Integers | None]:
 
 
 def _decoded(stored: Any, array: Array, field: Field) -> Floats:
-    """Mask, unpack and convert. Declared valid ranges are ignored: EN4's would hide all its data."""
+    """Mask, unpack and convert. Valid ranges are ignored: EN4's would hide all its data."""
     if stored.dtype.kind not in "iuf":
         raise InputError(f"{field.path}: {field.name!r} holds no numbers")
     low, high = _ANOMALY if field.is_anomaly else POSSIBLE[field.quantity]
@@ -99,8 +99,8 @@ def _decoded(stored: Any, array: Array, field: Field) -> Floats:
 
 def _check_units(sample: Floats, low: float, high: float, field: Field) -> None:
     """Refuse values that are mostly impossible, unless they are one undeclared fill value."""
-    if field.quantity == "salinity" and not field.is_anomaly:
-        low = 0.05  # in kg/kg the sea is 0.035; a lake needs more digits than that to be told apart
+    if field.quantity == "salinity" and not (field.is_anomaly or field.vouched):
+        low = 0.05  # a sea in kg/kg would pass for fresh water
     sample = sample[(abs(sample) < 9000) & (sample != 0) & (abs(abs(sample) - 999.5) > 1)]
     odd = sample[(sample < low) | (sample > high)]
     if 2 * odd.size > sample.size and odd.min() < np.median(odd) < odd.max():
