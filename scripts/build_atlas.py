@@ -24,6 +24,7 @@ from sonocline.io.atomic import replacing
 REACH = 4  # cells through which deep water spreads sideways, under a slope
 BASIN_DEPTH = 1000  # m; from here down, water that differs so much is in another basin:
 BASIN_CONTRAST = np.array([1.0, 0.3])[:, None, None]  # °C, salinity
+SHARPEST_PEAK = 1.5  # °C by which a real season's extreme month may pass both of its neighbours
 SEASONAL_DEPTHS = DEPTHS[DEPTHS < 1000]
 
 # Levitus leaves out two seas, and the nearest water that it has is 25 m/s or more from theirs.
@@ -97,11 +98,18 @@ def annual(folder: Path) -> tuple[Floats, Mask]:
     return fill_land(water, np.isfinite(water[0, 0]), archive.TEMPERATURE), sea
 
 
+def despiked(monthly: Floats) -> Floats:
+    """Remove lone months that stand out by up to 11 °C, the marks of single false casts."""
+    median = np.median([np.roll(monthly, step, axis=0) for step in (-1, 0, 1)], axis=0)
+    peak = monthly - median
+    return median + peak * np.clip(2 - abs(peak) / SHARPEST_PEAK, 0, 1)
+
+
 def seasons(folder: Path) -> Floats:
     """Each month's temperature less the mean of the twelve, on (month, depth, lat, lon)."""
     path = folder / "ocean_atlas_subset.nc"
     levels = np.isin(xr.load_dataset(path, decode_times=False).ZAXLEVIT19, SEASONAL_DEPTHS)
-    monthly = load(path, "TEMP")[:, levels]
+    monthly = despiked(load(path, "TEMP")[:, levels])
     anomaly = monthly - monthly.mean(axis=0)
     filled = [fill_land(a, np.isfinite(a[0]), archive.SEASONS) for a in anomaly.swapaxes(0, 1)]
     # Seasons hardly reach below the thermocline, where the months differ by their few samples.

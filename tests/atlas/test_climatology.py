@@ -51,6 +51,11 @@ def test_months_average_to_the_year_and_join_it_without_a_step():
     assert abs(anomaly.sel(depth=slice(1200, None))).max() == 0
 
 
+def test_a_false_month_of_the_source_is_gone():
+    winter = climatology(lat=-41.5, lon=-29.5, depth=0, month=[7, 8, 9]).temperature
+    assert np.ptp(winter.values) < 2  # the source has 12.9, 20.6 and 11.8 °C
+
+
 def test_the_year_and_the_globe_have_no_seam():
     months = climatology(lat=45, lon=-30, month=[12, 1, 12.5, 0.5]).temperature.values
     np.testing.assert_allclose(months[2:], [months[:2].mean(0)] * 2, atol=1e-5)
