@@ -24,7 +24,7 @@ def is_lazy(data: xr.Dataset) -> bool:
 
 
 def compute(work: T, description: str) -> T:
-    """Compute a Dask collection, or a list of them, and show how far it has come."""
+    """Compute a lazy xarray object or other Dask collection, and show how far it has come."""
     with progress(description, 1.0) as advance:
         return _on_cluster(work, advance) if current_client() else _on_threads(work, advance)
 
@@ -60,22 +60,20 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _on_threads(work: T, advance: Callable[[float], None]) -> T:
-    import dask.base
+def _on_threads(work: Any, advance: Callable[[float], None]) -> Any:
     from dask.callbacks import Callback
 
     def finished(key: Any, result: Any, graph: Any, state: dict[str, Any], worker: Any) -> None:
         advance(1 / sum(len(state[stage]) for stage in ("ready", "waiting", "running", "finished")))
 
     with one_blas_thread(), Callback(posttask=finished):
-        return dask.base.compute(work)[0]
+        return work.compute()
 
 
-def _on_cluster(work: T, advance: Callable[[float], None]) -> T:
-    import dask.base
+def _on_cluster(work: Any, advance: Callable[[float], None]) -> Any:
     from distributed import futures_of, wait
 
-    (running,) = dask.base.persist(work)
+    running = work.persist()
     futures, shown = futures_of(running), 0.0
     while shown < 1 and futures:
         with suppress(TimeoutError):
@@ -83,4 +81,4 @@ def _on_cluster(work: T, advance: Callable[[float], None]) -> T:
         share = sum(future.done() for future in futures) / len(futures)
         advance(share - shown)
         shown = share
-    return dask.base.compute(running)[0]
+    return running.compute()

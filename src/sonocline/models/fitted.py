@@ -193,9 +193,7 @@ class FittedModel:
         size = 8 * cells_in_memory(history) * len(origins) * self.leads * (3 + draws)
         require_memory(size, what="the forecast", mend="ask for fewer draws, months or cells")
         attrs = self.dataset.attrs
-        finish = partial(
-            _bounds, origins=origins, level=level, draws=draws, seed=int(attrs["seed"])
-        )
+        finish = partial(bounds, origins=origins, level=level, draws=draws, seed=int(attrs["seed"]))
         variables = {}
         for name, variable in history.items():
             parts = self.evaluate(variable, origins, finish, weight=3 + draws)
@@ -240,7 +238,7 @@ def require_level(level: float) -> None:
         raise InputError(f"the level must lie between 0 and 1, such as 0.9 for 90%, not {level}")
 
 
-def _bounds(
+def bounds(
     history: xr.DataArray,
     mean: Floats,
     spread: Floats,
@@ -250,6 +248,7 @@ def _bounds(
     draws: int,
     seed: int,
 ) -> xr.Dataset:
+    """The mean, the interval and the draws of a batch: a `Finish`, given its last four options."""
     dims = ("origin", "lead", "depth", "station")
     half = np.float32(half_width(level)) * spread
     result = {"mean": (dims, mean), "lower": (dims, mean - half), "upper": (dims, mean + half)}

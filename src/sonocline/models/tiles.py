@@ -114,7 +114,7 @@ def _stage(arrays: list[Any], tiles: dict[Hashable, tuple[int, ...]]) -> None:
         array.map_blocks(_store, stems[array.name], chunks=(1,) * array.ndim, dtype=bool)
         for array in arrays
     ]
-    compute(stores, "Reading")
+    compute(dask.array.stack(stores), "Reading")
     for array in arrays:
         chunks = (array.shape[:1], array.shape[1:2], *tiles.values())
         _staged[array.name] = dask.array.map_blocks(
