@@ -122,7 +122,7 @@ class NeuralModel(RollingModel):
         return self._state(self._trained(history, leads, seed), history, leads)
 
     def calibrate(self, history: xr.DataArray, leads: int, seed: int) -> tuple[xr.Dataset, Floats]:
-        """Train once, and forecast the validation years. Any other split needs a second training."""
+        """Train once, and forecast the validation years. Other splits need a second training."""
         if self.plan(history).validation != "latest":
             return super().calibrate(history, leads, seed)
         training = self._trained(history, leads, seed)

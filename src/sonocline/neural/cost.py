@@ -1,7 +1,7 @@
 """How long a training will take."""
 
-import time
 from dataclasses import replace
+from time import perf_counter
 
 import xarray as xr
 
@@ -26,9 +26,9 @@ def estimate_seconds(model: NeuralModel, history: xr.DataArray, *, leads: int = 
         batch=min(plan.batch, max(months // plan.window, 1)),
     ).training(history, leads, seed=0)
     for _ in range(2):  # the first pays for setting up the kernels
-        began = time.perf_counter()
+        began = perf_counter()
         probe.step()
         probe.average.cpu()  # waits for a GPU
     probed = len(probe.examples.training) / probe.epoch_steps * probe.plan.window
     windows = len(examples.training) + VALIDATION_COST * len(examples.validation)
-    return (time.perf_counter() - began) / probed * plan.epochs * windows * plan.window
+    return (perf_counter() - began) / probed * plan.epochs * windows * plan.window

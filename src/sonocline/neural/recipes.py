@@ -47,7 +47,7 @@ class Recipe(ABC):
 
     @abstractmethod
     def inputs(self, history: xr.DataArray) -> Floats:
-        """What the network sees, on `(time, depth, ..., channel)`. No month draws on a later one."""
+        """What the network sees, on `(time, depth, ..., channel)`. No month uses a later one."""
 
     @abstractmethod
     def baseline(self, history: xr.DataArray, origins: Integers, leads: int) -> Floats:
