@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -15,7 +15,6 @@ from sonocline.progress import progress
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
-POLL_SECONDS = 0.5
 
 
 def is_lazy(data: xr.Dataset) -> bool:
@@ -71,14 +70,22 @@ def _on_threads(work: Any, advance: Callable[[float], None]) -> Any:
 
 
 def _on_cluster(work: Any, advance: Callable[[float], None]) -> Any:
-    from distributed import futures_of, wait
+    from distributed import futures_of
+    from distributed.diagnostics.progressbar import TextProgressBar
+
+    class Follower(TextProgressBar):
+        """Dask's own bar has no time left, and writes to standard output."""
+
+        shown = 0.0
+
+        def _draw_bar(self, remaining: int, all: int, **_: Any) -> None:
+            share = 1 - remaining / max(all, 1)
+            advance(share - self.shown)
+            self.shown = share
+
+        def _draw_stop(self, **_: Any) -> None:
+            pass
 
     running = work.persist()
-    futures, shown = futures_of(running), 0.0
-    while shown < 1 and futures:
-        with suppress(TimeoutError):
-            wait(futures, timeout=POLL_SECONDS)
-        share = sum(future.done() for future in futures) / len(futures)
-        advance(share - shown)
-        shown = share
+    Follower(futures_of(running))
     return running.compute()

@@ -105,20 +105,25 @@ def _scratch(nbytes: int) -> Path:
 
 def _stage(arrays: list[Any], tiles: dict[Hashable, tuple[int, ...]]) -> None:
     import dask.array
+    from dask.delayed import delayed
 
     if not arrays:
         return
     folder = _scratch(sum(array.nbytes for array in arrays))
     stems = {array.name: folder / str(number) for number, array in enumerate(arrays)}
+    chunks = [(stems[a.name], *item) for a in arrays for item in np.ndenumerate(a.to_delayed())]
+    # A reader that fills gaps from earlier months is quickest if it is taken through each part of
+    # the grid month by month. Dask starts with the last name, so the names count down.
+    chunks.sort(key=lambda chunk: chunk[1][::-1], reverse=True)
     stores = [
-        array.map_blocks(_store, stems[array.name], chunks=(1,) * array.ndim, dtype=bool)
-        for array in arrays
+        delayed(_store)(chunk, _file(stem, block), dask_key_name=f"{folder.name}-{number:09}")
+        for number, (stem, block, chunk) in enumerate(chunks)
     ]
-    compute(dask.array.stack(stores), "Reading")
+    compute(delayed(len)(stores), "Reading")
     for array in arrays:
-        chunks = (array.shape[:1], array.shape[1:2], *tiles.values())
+        sizes = (array.shape[:1], array.shape[1:2], *tiles.values())
         _staged[array.name] = dask.array.map_blocks(
-            _cut, stems[array.name], array.chunks, chunks=chunks, meta=np.empty(0, np.float32)
+            _cut, stems[array.name], array.chunks, chunks=sizes, meta=np.empty(0, np.float32)
         )
 
 
@@ -126,16 +131,15 @@ def _file(stem: Path, block: tuple[int, ...]) -> Path:
     return stem.with_name("-".join([stem.name, *map(str, block)]))
 
 
-def _store(chunk: Floats, stem: Path, block_id: tuple[int, ...] = ()) -> Any:
+def _store(chunk: Floats, path: Path) -> None:
     """Write a chunk with its first axis in space outermost, so that a tile reads one stretch."""
-    if not stem.parent.is_dir():
+    if not path.parent.is_dir():
         raise InputError(
-            f"a worker cannot see {stem.parent}: set DASK_TEMPORARY_DIRECTORY to a shared folder"
+            f"a worker cannot see {path.parent}: set DASK_TEMPORARY_DIRECTORY to a shared folder"
         )
-    draft = stem.with_name(uuid.uuid4().hex)  # a task may run twice at once if a worker is lost
+    draft = path.with_name(uuid.uuid4().hex)  # a task may run twice at once if a worker is lost
     np.ascontiguousarray(np.moveaxis(chunk, 2, 0)).tofile(draft)
-    draft.replace(_file(stem, block_id))
-    return np.ones((1,) * chunk.ndim, bool)
+    draft.replace(path)
 
 
 def _cut(stem: Path, chunks: tuple[tuple[int, ...], ...], block_info: Any = None) -> Floats:
