@@ -20,7 +20,7 @@ def cast_arrays(casts: Casts, source: str, report: Report) -> xr.Dataset:
     """
     on_pressure = "pressure" in casts.samples
     vertical = casts.samples["pressure"] if on_pressure else casts.depth
-    levels, level = shared_axis(vertical, len(casts))
+    levels, level = shared_axis(casts.cast, vertical)
     require_memory(
         4 * ARRAYS_AT_ONCE * len(casts) * levels.size,
         what=f"{source}, with {len(casts):,} casts on {levels.size:,} depths,",

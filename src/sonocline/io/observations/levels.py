@@ -1,6 +1,7 @@
 """The depths that casts share in an array: all of their own, or the levels of a history."""
 
 import numpy as np
+import pandas as pd
 
 from sonocline.conventions import Floats, Integers
 
@@ -16,25 +17,31 @@ CELL_BUDGET = 4_000_000  # or 8 for each sample, if that is more
 _COARSEST_EDGES = np.r_[0.25:50:0.5, 50.25 * 1.01 ** np.arange(545)]
 
 
-def shared_axis(depth: Floats, casts: int) -> tuple[Floats, Integers]:
-    """One axis for all casts, and the index on it of each sample.
+def shared_axis(cast: Integers, depth: Floats) -> tuple[Floats, Integers]:
+    """One axis for samples in order of cast and depth, and the index on it of each.
 
     It holds every depth that was sampled, unless the array would then be mostly empty and over
-    budget. In that case close depths share a level, which is the median of them. The levels are
-    dense where the samples are, and nowhere further apart than 0.5 m or 1%.
+    budget. In that case close depths share a level, which is the median of them. A level spans at
+    most 0.5 m or 1%, and less where samples are dense or where it would hold two of one cast.
 
-    >>> shared_axis(np.array([0.0, 10.0, 0.0, 12.5]), casts=2)
+    >>> shared_axis(np.array([0, 0, 1, 1]), np.array([0.0, 10.0, 0.0, 12.5]))
     (array([ 0. , 10. , 12.5]), array([0, 1, 0, 2]))
     """
     distinct, index, counts = np.unique(depth, return_inverse=True, return_counts=True)
-    allowed = max(CELL_BUDGET, 8 * depth.size) // casts
+    allowed = max(CELL_BUDGET, 8 * depth.size) // (cast[-1] + 1)
     if distinct.size <= allowed:
         return distinct, index
+    coarse = np.searchsorted(_COARSEST_EDGES, distinct)
+    share = max(allowed - np.unique(coarse).size, 0) // 2
     rank = np.cumsum(counts) - counts
-    quantile = rank * max(allowed - np.searchsorted(_COARSEST_EDGES, distinct[-1]), 1) // depth.size
-    new = np.diff(quantile + np.searchsorted(_COARSEST_EDGES, distinct), prepend=-1) > 0
-    middle = (rank[new] + np.r_[rank[new][1:], depth.size] - 1) // 2
-    return distinct[np.searchsorted(rank, middle, "right") - 1], (np.cumsum(new) - 1)[index]
+    starts_level = np.diff(coarse + rank * share // depth.size, prepend=-1) > 0
+    level = np.cumsum(starts_level)[index]
+    clashes = 1 + np.flatnonzero((np.diff(level) == 0) & (np.diff(cast) == 0))
+    widest_first = clashes[np.argsort(depth[clashes - 1] - depth[clashes], kind="stable")]
+    starts_level[pd.unique(index[widest_first])[:share]] = True
+    first = rank[starts_level]
+    middle = (first + np.r_[first[1:], depth.size] - 1) // 2
+    return distinct[np.searchsorted(rank, middle, "right") - 1], np.cumsum(starts_level)[index] - 1
 
 
 def own_levels(depth: Floats, month: Integers) -> Floats | None:

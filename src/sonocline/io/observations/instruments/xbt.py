@@ -16,7 +16,7 @@ from sonocline.io.observations.text import number_rows, parse_angle, read_lines
 QUANTITIES = ("depth", "temperature", "salinity", "sound_speed")
 SETTLED_DEPTH = 3.7  # m; above it the probe is still losing the temperature of the deck
 RECORDER_RANGE = (-2.2, 35.4)  # °C; a broken wire drives the reading to one end
-BREAK_JUMP = 3.0  # °C between samples, which are 0.7 m apart
+BREAK_JUMP = 4.5  # °C per metre; steeper than any thermocline
 
 
 def read_edf(path: Path, report: Report) -> Casts:
@@ -33,7 +33,7 @@ def read_edf(path: Path, report: Report) -> Casts:
     report.drop((~sound).sum(), "row", "before the probe settled")
     if "temperature" in samples:
         rows = np.flatnonzero(sound)
-        broken = rows[_wire_break(samples["temperature"][rows]) :]
+        broken = rows[_wire_break(depth[rows], samples["temperature"][rows]) :]
         report.drop(broken.size, "row", "after the wire broke")
         sound[broken] = False
     if {"temperature", "sound_speed"} <= set(samples) and "salinity" not in samples:
@@ -70,11 +70,12 @@ def _columns(
     return samples
 
 
-def _wire_break(temperature: Floats) -> int:
+def _wire_break(depth: Floats, temperature: Floats) -> int:
     """The row from which a third of the readings or more are wild; else the number of rows."""
     low, high = RECORDER_RANGE
     steps = np.diff(temperature, prepend=temperature[:1])
-    wild = (temperature < low) | (temperature > high) | (np.abs(steps) > BREAK_JUMP)
+    jumps = np.abs(steps) > BREAK_JUMP * np.diff(depth, prepend=0)
+    wild = (temperature < low) | (temperature > high) | jumps
     wild_share = np.cumsum(wild[::-1])[::-1] / np.arange(wild.size, 0, -1)
     row = int(np.flatnonzero(wild & (wild_share >= 1 / 3)).min(initial=wild.size))
     while 1 < row < wild.size and steps[row - 1] > 0.05:  # a stretching wire first reads warm

@@ -13,11 +13,12 @@ from sonocline.io.observations.report import Report
 from sonocline.io.observations.text import parse_angle
 from sonocline.io.units import UNITS, find_unit
 
-GAPS = frozenset(
-    "|-|--|---|.|?|nd|ND|n.d.|na|NA|n/a|N/A|#N/A|nan|NaN|NAN|NaT|none|null|NULL|missing".split("|")
-)
+_MARKS = {"", "-", "--", "---", ".", "?", "#N/A", "NaN", "NaT"}
+_WORDS = {"nd", "n.d.", "na", "n/a", "nan", "none", "null", "missing"}
+GAPS = _MARKS | _WORDS | {word.upper() for word in _WORDS}
 IN_THOUSANDS = ("depth", "pressure", "sound_speed", "conductivity")
 
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}((?!\1)[.,]\d*)?")
 _CELL = re.compile(r"([-+(]?) *(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?([-)]?) *(\D.*)?")
 
 
@@ -71,10 +72,11 @@ def _number(text: str, role: str, decimal: str) -> tuple[float, str]:
     unit = None
     if units and role in UNITS:
         unit = find_unit(units, role) or (find_unit(units, "pressure") if role == "depth" else None)
-    digits, other = digits.strip(), "," if decimal == "." else "."
-    grouped = re.fullmatch(rf"[1-9]\d{{0,2}}([{other}' ]\d{{3}})+([{decimal}]\d*)?", digits)
-    if grouped and role in IN_THOUSANDS:
-        digits = re.sub(f"[{other}' ]", "", digits)
+    digits = digits.strip()
+    if role in IN_THOUSANDS and (grouped := _GROUPED.fullmatch(digits)):
+        mark, fraction = grouped.groups()
+        if mark != decimal or fraction:  # "1.234" alone is up to the table's decimal mark
+            digits = digits.replace(mark, "")
     if (units and not unit) or not re.fullmatch(r"\d*[.,]?\d*", digits):
         return np.nan, ""
     value = float(digits.replace(",", ".") + exponent)

@@ -14,20 +14,21 @@ WEAK = 100  # names of this rank or later count only where the table has no bett
 NAMES: dict[str, tuple[str | None, ...]] = {
     "depth": (
         "depth(?:real|actual|measured)|(?:sample|sampling|bottle|sensor)depth",
-        "depth|dep[hs]?|adepzz01|profondeur|profundidade?|tiefe|(?:std|standard|r)depth",
+        "depth|dep[hs]?|adepzz01(?:ulaa)?|profondeur|profundidade?|tiefe|(?:std|standard|r)depth",
         "(?:target|nominal)depth|depth(?:target|nominal)",
         None,
         "z|d|waterdepth",
     ),
-    "pressure": ("pressure|press?|prs|prd?|prespr01|prdm", None, "p"),
+    "pressure": ("pressure|press?|prs|prd?|prespr01(?:updb)?|prdm", None, "p"),
     "temperature": (
-        "temp(?:erature|eratura|eratur)?|tmp|temp(?:pr|s9|st)01|tv?[02]?90c?|wtemp",
+        "temp(?:erature|eratura|eratur)?|tmp|temp(?:pr|s9|st)01(?:upaa)?|tv?[02]?90c?|wtemp",
         None,
         "t|t0?68c?|rtemp",
         "(?:potential|pot|conservative|p)te?mp(?:erature)?|thetao?",
     ),
     "salinity": (
-        "salinity|salinite|salinidade?|salzgehalt|[pc]?sal|salt|saln|salnty|sal00|psal(?:pr|st)01",
+        "salinity|salinite|salinidade?|salzgehalt|[pc]?sal|salt|saln|salnty|sal00"
+        "|psal(?:pr|st)01(?:uuuu)?",
         "bsal",
         None,
         "s|sp|rsalinity",

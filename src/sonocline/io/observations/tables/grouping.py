@@ -70,8 +70,10 @@ def _completed(runs: pd.DataFrame, lengths: Integers) -> pd.DataFrame:
         runs = runs.iloc[np.maximum.accumulate(np.where(blank, 0, np.arange(len(runs))))]
     if runs["lat"].notna().any() and runs[["lat", "lon"]].isna().any(axis=None):
         same_cast = _numbered(runs, [key for key in runs if key not in ("lat", "lon")])
-        runs = runs.reset_index(drop=True)
-        runs = runs.fillna(runs[["lat", "lon"]].groupby(same_cast).transform("first"))
+        known = runs[["lat", "lon"]].groupby(same_cast).transform("first")
+        runs = runs.assign(
+            **{key: np.where(runs[key].isna(), known[key], runs[key]) for key in known}
+        )
     return runs.reset_index(drop=True)
 
 

@@ -61,17 +61,18 @@ def _streams(path: Path) -> Iterator[tuple[str, TextIO]]:
     if not any(suffix.lower() in WORKBOOK_SUFFIXES for suffix in path.suffixes[-2:]):
         yield str(path), open_text(path)
         return
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     try:
-        with unpacked(path).open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            pages = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        pages = pd.read_excel(
+            unpacked(path), None, header=None, dtype=str, na_filter=False, engine="calamine"
+        )
     except (CalamineError, OSError):
         raise InputError(f"{path} is damaged, locked or no workbook: save it again") from None
-    for name, rows in pages.items():
+    for name, page in pages.items():
         text = io.StringIO()
-        flat = ([" ".join(str(cell).split()).removesuffix(".0") for cell in row] for row in rows)
-        csv.writer(text, lineterminator="\n").writerows(flat)
+        rows = ([" ".join(cell.split()) for cell in row] for row in page.to_numpy().tolist())
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
         text.seek(0)
         yield f"{path}, sheet {name!r}", text
 
@@ -80,8 +81,10 @@ def _decimal_mark(rows: list[list[str]], header: Header) -> str:
     """A comma, if more of the first measurements end in digits after a comma than after a point."""
     measured = [at for at, column in header.columns.items() if column.role not in ("time", "cast")]
     cells = [row[at] for row in rows for at in measured if at < len(row)]
-    marks = [found[1] for cell in cells if (found := re.search(r"([.,])\d+[^.,]*$", cell))]
-    return "," if header.separator != "," and marks.count(",") > marks.count(".") else "."
+    ends = [found[1] for cell in cells if (found := re.search(r"([.,]\d+)[^.,]*$", cell))]
+    # In a file of commas, "1,200" more likely groups thousands.
+    marks = [end[0] for end in ends if not (end[0] == header.separator and len(end) == 4)]
+    return "," if marks.count(",") > marks.count(".") else "."
 
 
 def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: str) -> Sheet:
@@ -101,7 +104,7 @@ def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: st
                 usecols=sorted({*header.columns, *header.flags.values()}),
                 index_col=False,
                 dtype=text,
-                decimal=decimal,
+                decimal="." if decimal == header.separator else decimal,
                 na_values=list(GAPS),
                 skipinitialspace=True,
             )

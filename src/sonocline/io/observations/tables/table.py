@@ -92,6 +92,7 @@ def _coordinate(sheet: Sheet, role: str, report: Report) -> Floats | float:
         values, _ = numbers(
             sheet.cells[at], role, decimal=sheet.decimal, where=where, report=report
         )
+        values[~(np.abs(values) <= (90 if role == "lat" else 360))] = np.nan
         if re.fullmatch("(deg(rees?)?)?(w|west|s|south)", squash(column.units)):
             report.note(f"{column.name!r} counts {'south' if role == 'lat' else 'west'}wards")
             return -np.abs(values)
