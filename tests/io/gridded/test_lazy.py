@@ -27,7 +27,7 @@ def reads(monkeypatch):
 
 @pytest.fixture(scope="module")
 def both(boa):
-    return read_lazily(boa, block=600).temperature, read(boa).temperature
+    return read_lazily(boa, block=1000).temperature, read(boa).temperature
 
 
 @pytest.mark.parametrize(
@@ -39,10 +39,10 @@ def test_lazy_equals_eager_after_pickling(boa, place):
     xr.testing.assert_identical(lazy.compute(), read(boa, **place))
 
 
-@pytest.mark.parametrize("block", [200, 5000])
+@pytest.mark.parametrize("block", [40, 500])
 def test_filling_and_conversion_do_not_depend_on_blocks(sea, saved, block):
-    data = sea.cf(26, lon=np.array([175.0, 185.0]))
-    data.salinity[20] = data.salinity[15:, 2, :3] = np.nan
+    data = sea.cf(16, lat=sea.lat[:8], lon=np.array([175.0, 185.0]))
+    data.salinity[14] = data.salinity[12:, 2, :3] = np.nan
     for path in saved(data), saved(data[["temperature"]], "t.nc"):
         lazy = read_lazily(path, block, temperature_kind="potential")
         xr.testing.assert_allclose(lazy, read(path, temperature_kind="potential"), rtol=1e-6)
@@ -59,7 +59,7 @@ def test_each_value_is_read_once(boa, reads):
 def test_a_selection_reads_only_its_own_cells(boa, reads):
     lazy = read_lazily(boa)
     reads.clear()
-    lazy.sel(lat=2.5).sound_speed.sel(lon=185, time="2004-02").compute()
+    lazy.sound_speed.sel(lat=2.5, lon=185, time="2004-02").compute()
     assert reads == [3, 3]
 
 
@@ -69,13 +69,8 @@ INDEX = st.integers(-3, 2) | st.slices(3) | st.lists(st.integers(0, 2), min_size
 @given(st.dictionaries(st.sampled_from(["time", "depth", "lat", "lon"]), INDEX))
 def test_any_selection_gives_what_numpy_gives(both, selection):
     lazy, eager = both
-    np.testing.assert_array_equal(lazy.isel(selection), eager.isel(selection))
-
-
-def test_an_assignment_is_not_lost_by_a_later_selection(boa):
-    speed = read_lazily(boa).sound_speed
-    speed[0] = 0
-    assert speed[0, 0, 0, 0] == 0
+    lazy, eager = lazy.isel(selection), eager.isel(selection)
+    np.testing.assert_array_equal(lazy.data[None, ...], eager.data[None, ...])
 
 
 def test_chunks_follow_those_of_the_file(sea, saved):

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import prod
+from typing import Any
 from uuid import uuid4
 
+import dask.array as da
 import numpy as np
 import xarray as xr
 
@@ -12,7 +14,6 @@ from sonocline.conventions import Floats, month_start
 from sonocline.errors import notify
 from sonocline.io import water
 from sonocline.io.gridded.catalogue import Catalogue
-from sonocline.io.gridded.selective import selective
 from sonocline.io.request import Request
 from sonocline.io.salinity import fill_block
 from sonocline.io.salinity_memory import SalinityMemory
@@ -26,8 +27,13 @@ def lazy_dataset(files: Catalogue, request: Request) -> xr.Dataset:
     chunks = _chunks(files)
     if "temperature" in files.series:
         _report_missing_salinity(files, request)
-    blocks = {name: _Blocks(name, files, request) for name in names}
-    return files.frame().assign({n: (files.dims, selective(b, chunks)) for n, b in blocks.items()})
+    meta = np.empty((0,) * len(chunks), np.float32)
+    data = files.frame()
+    for name in names:
+        blocks = _Blocks(name, files, request, uuid4().hex)
+        key = f"read-{name}-{blocks.token}"
+        data[name] = files.dims, da.from_array(blocks, chunks, key, asarray=True, meta=meta)
+    return data
 
 
 def _report_missing_salinity(files: Catalogue, request: Request) -> None:
@@ -35,13 +41,11 @@ def _report_missing_salinity(files: Catalogue, request: Request) -> None:
     share = 1.0
     if salinity := files.series.get("salinity"):
         months = np.unique(files.main.month)
-        lacking = np.mean(~np.isin(months, salinity.month))
-        sample = files.sample(
-            BLOCK, month=months[np.isin(months, salinity.month)].max(initial=months[0])
-        ).read()
+        held = np.isin(months, salinity.month)
+        sample = files.sample(BLOCK, month=months[held].max(initial=months[0])).read()
         known = np.isfinite(sample.temperature.values)
         holes = np.isnan(sample.salinity.values[known]).sum() / max(known.sum(), 1)
-        share = lacking + (1 - lacking) * holes
+        share = 1 - held.mean() * (1 - holes)
     if share:
         origin = "the record's earlier values or the Levitus atlas"
         notify(
@@ -58,9 +62,7 @@ def _chunks(files: Catalogue) -> tuple[int, ...]:
     own = [stored.get(axis, 1) for axis in ("row", "column")[2 - len(places) :]]
     sizes = [months, *places]
     chunks = list(np.minimum([max(1, stored.get("time", 1) // steps), *own], sizes))
-    while (
-        prod(chunks) * levels > 4 * BLOCK
-    ):  # better to unpack a chunk twice than run out of memory
+    while prod(chunks) * levels > 4 * BLOCK and max(chunks) > 1:  # unpack twice, but stay small
         chunks[np.argmax(chunks)] = (max(chunks) + 1) // 2
     for axis in reversed(range(len(chunks))):
         chunks[axis] = min(sizes[axis], chunks[axis] * max(1, BLOCK // (prod(chunks) * levels)))
@@ -69,12 +71,15 @@ def _chunks(files: Catalogue) -> tuple[int, ...]:
 
 @dataclass(frozen=True, eq=False)
 class _Blocks:
-    """One variable, computed for whatever slices it is indexed with."""
+    """One variable, computed for whatever it is indexed with.
+
+    Dask passes a selection on to its source, so a point of the global ocean reads only that point.
+    """
 
     name: str
     files: Catalogue
     request: Request
-    token: str = field(default_factory=lambda: uuid4().hex)
+    token: str
 
     dtype = np.dtype(np.float32)
 
@@ -82,9 +87,24 @@ class _Blocks:
     def shape(self) -> tuple[int, ...]:
         return self.files.shape
 
-    def __getitem__(self, key: tuple[slice, ...]) -> Floats:
-        months, levels, *places = key
-        return self._compute(self.files.part(months, *places), places)[self.name].values[:, levels]
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    def __getitem__(self, key: tuple[Any, ...]) -> Floats:
+        indices = [index for index in key if index is not None]
+        picks = [np.arange(size)[index] for index, size in zip(indices, self.shape, strict=True)]
+        if not all(pick.size for pick in picks):
+            return np.broadcast_to(np.float32(0), self.shape)[key]
+        bounds = [slice(int(pick.min()), int(pick.max()) + 1) for pick in picks]
+        bounds[1] = slice(0, None)  # salinity is filled by whole columns
+        months, _, *places = bounds
+        values = self._compute(self.files.part(months, *places), places)[self.name].values
+        for axis in reversed(range(self.ndim)):
+            within = picks[axis] - bounds[axis].start
+            if not np.array_equal(within, range(values.shape[axis])):
+                values = values.take(within, axis)
+        return values.reshape(np.broadcast_to(0, self.shape)[key].shape)
 
     def _compute(self, block: Catalogue, places: list[slice]) -> xr.Dataset:
         data = block.read()
@@ -98,11 +118,9 @@ class _Blocks:
         if self.name == "salinity":
             return data
         data = water.with_in_situ_temperature(data, block.kinds)
-        return (
-            data
-            if self.name == "temperature"
-            else water.with_sound_speed(data, self.request.formula)
-        )
+        if self.name == "temperature":
+            return data
+        return water.with_sound_speed(data, self.request.formula)
 
 
 @dataclass(frozen=True)
@@ -114,7 +132,7 @@ class _Tile:
 
 @lru_cache(maxsize=4)
 def _memory(tile: _Tile) -> SalinityMemory | None:
-    """A tile's tasks share what its salinity has been, so that holes cost one more pass at most."""
+    """A tile's tasks share what its salinity has been. It is read only if a block has holes."""
     if "salinity" not in tile.files.series:
         return None
     files = replace(tile.files, series={"salinity": tile.files.series["salinity"]})
