@@ -29,6 +29,7 @@ def attention(weights: xr.Dataset, *, title: str = "Attention weights") -> Figur
         ax.plot(depths.values, depths.depth.values, color=style.COLOURS[0])
         ax.set(xlabel=style.label(depths), xlim=(0, 1.15 * float(depths.max())))
         ax.margins(y=0)
+        ax.locator_params("x", nbins=5)
         style.along(ax, "y", depths.depth)
     style.legend(figure)
     return figure

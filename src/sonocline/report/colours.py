@@ -1,13 +1,14 @@
 """Colour scales: cmocean's map for each quantity, and the bar that explains it."""
 
 from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
 
-import cmocean
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
+from matplotlib.colors import Colormap, ListedColormap, Normalize
 
 from sonocline.report import style
 
@@ -30,6 +31,16 @@ MAPS = {
 }
 
 
+@cache
+def colour_map(name: str) -> Colormap:
+    """One of cmocean's maps, reversed if its name ends in `_r`.
+
+    Its table is read directly: importing cmocean would start pyplot and register every map.
+    """
+    table = distribution("cmocean").locate_file(f"cmocean/rgb/{name.removesuffix('_r')}-rgb.txt")
+    return ListedColormap(np.loadtxt(str(table))[:: -1 if name.endswith("_r") else 1], name)
+
+
 def scale(fields: Sequence[xr.DataArray]) -> ScalarMappable:
     """One colour scale that spans all of `fields`, which hold the same quantity."""
     words = str(fields[0].name).split("_")
@@ -39,7 +50,7 @@ def scale(fields: Sequence[xr.DataArray]) -> ScalarMappable:
     if name.startswith("balance"):
         high = max(-low, high) or 1
         low = -high
-    return ScalarMappable(Normalize(low, high), getattr(cmocean.cm, name))
+    return ScalarMappable(Normalize(low, high), colour_map(name))
 
 
 def scales(drawn: Sequence[tuple[Axes, xr.DataArray]], shared: bool) -> list[ScalarMappable]:

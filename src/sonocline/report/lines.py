@@ -21,6 +21,7 @@ def profiles(
     band: Band | None = None,
     band_label: str = "",
     styles: Mapping[str, dict[str, Any]] | None = None,
+    shared: bool = False,
 ) -> Figure:
     """Values against depth, which points down.
 
@@ -31,8 +32,10 @@ def profiles(
             `depth` alone belongs to the first line.
         band_label: What the legend calls the band.
         styles: Matplotlib's line properties by label, in place of the usual ones.
+        shared: Whether all panels have one range of values.
     """
-    figure, drawn = style.layout(panels, title=title, size=(2.7, 4.2), columns=4, sharey=True)
+    sharing = {"sharex": shared, "sharey": True}
+    figure, drawn = style.layout(panels, title=title, size=(2.7, 4.2), columns=4, **sharing)
     _draw(drawn, "depth", band, band_label, styles, down=True)
     for ax, data in drawn:
         ax.set_xlabel(style.label(data))
@@ -52,10 +55,13 @@ def series(
     band: Band | None = None,
     band_label: str = "",
     styles: Mapping[str, dict[str, Any]] | None = None,
+    shared: bool = False,
 ) -> Figure:
     """Values against the dimension `x`, such as `lead` or `time`. The rest is as in `profiles`."""
-    size = (5.6, 3.0) if len(style.as_panels(panels)) == 1 else (3.5, 2.7)
-    figure, drawn = style.layout(panels, title=title, size=size, columns=3)
+    size, columns = {1: ((5.6, 3.0), 1), 4: ((4.6, 2.7), 2)}.get(
+        len(style.as_panels(panels)), ((3.5, 2.7), 3)
+    )
+    figure, drawn = style.layout(panels, title=title, size=size, columns=columns, sharey=shared)
     _draw(drawn, x, band, band_label, styles, down=False)
     for ax, data in drawn:
         ax.set_ylabel(style.label(data))

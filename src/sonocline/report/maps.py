@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from sonocline.atlas.floor import sea_floor
 from sonocline.report import colours, style
 
+HATCH = "///"
 COAST_POINTS = 300
 STATION_MARGIN = 2.0
 
@@ -27,8 +28,8 @@ def maps(
     Args:
         panels: The arrays to colour.
         title: The figure's title.
-        outlines: For each panel a mask on a grid, whose edge is drawn as a line.
-        outline_label: What the legend calls that line.
+        outlines: For each panel a mask on a grid, which is hatched and edged.
+        outline_label: What the legend calls it.
         columns: The most maps side by side.
         shared: Whether panels of the same name have one colour scale.
     """
@@ -37,7 +38,8 @@ def maps(
     stretch = 1 / np.cos(np.radians(np.clip((south + north) / 2, -75, 75)))
     shape = float(np.clip((north - south) * stretch / (east - west), 0.3, 1.4))
     width = 5.2 if len(style.as_panels(panels)) == 1 else 2.9
-    size = (width + (0.4 if shared else 1.1), width * shape + 0.35)
+    one_bar = shared and len({data.name for data in style.as_panels(panels).values()}) == 1
+    size = (width + (0.4 if one_bar else 1.1), width * shape + 0.35)
     figure, drawn = style.layout(panels, title=title, size=size, columns=columns)
     figure.set_layout_engine("compressed")  # maps keep their shape, and would drift apart
     land = _land(*box)
@@ -70,12 +72,16 @@ def _colour(ax: Axes, data: xr.DataArray, scale: ScalarMappable) -> None:
 
 
 def _outline(ax: Axes, mask: xr.DataArray, label: str) -> None:
-    """Where the mask is NaN, as it is on land, no line is drawn."""
-    ax.plot([], color=style.INK, linewidth=1, label=label)
-    if _is_grid(mask) and mask.min() < mask.max():
-        values = mask.transpose("lat", "lon").values.astype(float)
-        for colour, width in (("white", 2.0), (style.INK, 0.9)):  # legible on any colour
-            ax.contour(mask.lon, mask.lat, values, [0.5], colors=[colour], linewidths=width)
+    """Hatch the inside. Where the mask is NaN, as it is on land, no edge is drawn."""
+    if not (_is_grid(mask) and mask.max() > 0):
+        return
+    grid = (mask.lon, mask.lat, mask.transpose("lat", "lon").values.astype(float))
+    inside = ax.contourf(*grid, [0.5, 1.5], colors="none", hatches=[HATCH])
+    inside.set(edgecolor=(style.INK, 0.45), linewidth=0, hatch_linewidth=0.5)
+    ax.fill([], [], fill=False, hatch=HATCH, edgecolor=style.INK, hatch_linewidth=0.5, label=label)
+    if mask.min() < 1:
+        for colour, width in (("white", 1.8), (style.INK, 0.9)):  # legible on any colour
+            ax.contour(*grid, [0.5], colors=[colour], linewidths=width)
 
 
 def _is_grid(data: xr.DataArray) -> bool:

@@ -23,14 +23,15 @@ INK, FAINT, GRID, LAND, NO_DATA = "#1d2733", "#66717e", "#e4e7eb", "#cfc6b0", "#
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
 REFERENCES: dict[str, dict[str, Any]] = {
     "observed": {"color": INK, "linewidth": 1.8, "zorder": 1.9},
-    "climatology": {"color": FAINT, "linestyle": "--", "linewidth": 1.1},
-    "damped": {"color": FAINT, "linestyle": ":", "linewidth": 1.4},
+    "climatology": {"color": FAINT, "linestyle": "--", "linewidth": 1.1, "zorder": 1.8},
+    "damped": {"color": "#a3acb6", "linestyle": ":", "linewidth": 1.4, "zorder": 1.8},
 }
+_UNITS = {"km2": "km²", "km3": "km³", "K m-1": "°C/m"}
 TEXT, SMALL, DOTS_PER_INCH = 9.5, 8.5, 150
 
 
 def as_panels(panels: Panels) -> dict[str, xr.DataArray]:
-    """Each panel's array under its title. A lone array or a Dataset's variable has none to show."""
+    """Each panel's array under its title. A lone array has an empty one."""
     if isinstance(panels, xr.DataArray):
         return {"": panels}
     return {str(name): data for name, data in panels.items()}
@@ -66,7 +67,7 @@ def layout(
     if title:
         figure.suptitle(plain(title), x=0.01, ha="left", size=11, weight="bold", color=INK)
     if any(str(data.attrs.get("simulated")).lower() == "true" for data in named.values()):
-        figure.supxlabel("SIMULATED DATA", x=0.99, ha="right", size=SMALL, color=COLOURS[1])
+        footnote(figure, "SIMULATED DATA")
     return figure, list(zip(axes, named.values(), strict=False))
 
 
@@ -79,7 +80,7 @@ def label(data: xr.DataArray) -> str:
     data = data.copy(deep=False)
     data.attrs = ATTRIBUTES.get(str(data.name), {}) | data.attrs
     name = str(data.attrs.get("long_name", data.name or "")).replace("_", " ")
-    units = spoken_units(data)
+    units = _UNITS.get(spoken_units(data), spoken_units(data))
     return plain(name[:1].upper() + name[1:] + (f" ({units})" if units else ""))
 
 
@@ -128,6 +129,12 @@ def legend(figure: Figure) -> None:
         )
 
 
+def footnote(figure: Figure, text: str) -> None:
+    """Set the stamp in the lower right corner."""
+    colour = COLOURS[1] if "SIMULATED" in text else FAINT
+    figure.supxlabel(plain(text), x=0.99, ha="right", size=SMALL, color=colour)
+
+
 def save(figure: Figure, path: str | PathLike[str]) -> None:
     """Write a figure in the format that the name's ending gives, such as .png, .pdf or .svg."""
     with replacing(path) as draft:
@@ -139,7 +146,7 @@ def _dress(ax: Axes, title: str) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_color(FAINT)
     ax.tick_params(labelsize=SMALL, color=FAINT, labelcolor=INK)
-    ax.ticklabel_format(useOffset=False)
+    ax.ticklabel_format(useOffset=False, style="plain")
     ax.grid(color=GRID, linewidth=0.6)
     ax.set_axisbelow(True)
     for axis in (ax.xaxis, ax.yaxis):
