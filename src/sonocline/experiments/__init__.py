@@ -1,0 +1,1 @@
+"""The three papers' studies, each as data plus a few calls."""

@@ -1,0 +1,230 @@
+"""Cut a paper's point, region and years out of the data, or else what stands in for them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from sonocline.conventions import (
+    Labelled,
+    distance_km,
+    month_label,
+    month_number,
+    place_label,
+    wrap_longitude,
+)
+from sonocline.errors import InputError
+from sonocline.experiments.papers import Paper
+from sonocline.io.computing import compute, is_lazy
+from sonocline.io.reader import read
+from sonocline.limits import require_memory
+from sonocline.models.history import as_history, origin_of, provenance
+from sonocline.seawater.depth import depth_from_pressure
+from sonocline.seawater.speed import sound_speed
+
+FEWEST_MONTHS = 48  # a window, months to train on after it, and months to validate and test on
+NEAR_KM = 60  # about half a BOA-Argo cell
+BOA_DEEPEST = 1950  # metres
+SLACK = 1e-3  # degrees
+
+
+@dataclass(frozen=True)
+class Sites:
+    """A study's data, in memory.
+
+    Attributes:
+        point: The history of one water column.
+        region: That of a grid or of stations. None if the data hold a single column.
+        departures: How the place and the years differ from the paper's.
+    """
+
+    point: xr.Dataset
+    region: xr.Dataset | None
+    departures: list[str]
+
+
+def find_sites(
+    paper: Paper, source: Any, reading: dict[str, Any], most_across: int | None
+) -> Sites:
+    """The paper's own sites where the data hold them, or else all the data and their middle.
+
+    A `lat` or `lon` in `reading` takes the place of the paper's. A region is thinned to at most
+    `most_across` columns each way.
+    """
+    formula = reading.get("formula") or paper.formula
+    whole, single = _read(paper, source, reading | ({"formula": formula} if formula else {}))
+    whole = _prepared(paper, _thinned(whole, most_across), formula)
+    if single is not None:
+        single = _prepared(paper, single, formula)
+    if single is None or not _is_observed(single):
+        single = column_at(whole, north=0.5, east=0.5)
+    if not _is_observed(single):
+        raise InputError(f"{origin_of(whole)} has under 24 observed months: give a fuller history")
+    region = whole if space(whole) else None
+
+    departures = []
+    if not _km(single, paper.point) <= NEAR_KM:
+        departures.append(f"the point is not the paper's {place_label(**paper.point)}")
+    if region is not None and not most_across and not _fills(region, paper):
+        departures.append("the region is not the paper's")
+    if not _spans(single, paper):
+        departures.append(f"the data do not span the paper's {' to '.join(paper.period)}")
+    if paper.formula and formula != paper.formula:
+        departures.append(f"the formula is not the paper's {paper.formula}")
+    return Sites(single, region, departures)
+
+
+def space(data: xr.Dataset | xr.DataArray) -> list[str]:
+    """The horizontal dimensions."""
+    return [dim for dim in ("lat", "lon", "station") if dim in data.dims]
+
+
+def column_at(region: Labelled, *, north: float, east: float) -> Labelled:
+    """The well observed column nearest to a place, given in shares of the region's extent."""
+    values = region if isinstance(region, xr.DataArray) else next(iter(region.values()))
+    counts = values.count([dim for dim in values.dims if dim not in space(region)])
+    place = {
+        name: float(region[name].min() + share * (region[name].max() - region[name].min()))
+        for name, share in (("lat", north), ("lon", east))
+    }
+    return nearest(region, place, among=counts >= 0.5 * counts.max())
+
+
+def nearest(data: Labelled, place: dict[str, float], among: xr.DataArray | bool = True) -> Labelled:
+    """The column nearest to a place, out of those where `among` holds."""
+    if not space(data):
+        return data
+    return data.isel(_km(data, place).fillna(0).where(among).argmin(...))
+
+
+def levels_like(data: xr.DataArray, depths: Sequence[float]) -> list[int]:
+    """The indices of the levels nearest to a paper's depths, shrunk to fit shallower data."""
+    held = np.flatnonzero(data.notnull().any([dim for dim in data.dims if dim != "depth"]))
+    levels = data.depth.values[held]
+    shrink = 1 if levels[-1] >= max(depths) else levels[-1] / BOA_DEEPEST
+    return sorted({int(held[np.abs(levels - shrink * depth).argmin()]) for depth in depths})
+
+
+def where(data: xr.Dataset | xr.DataArray) -> str:
+    """A point or a region as it is printed."""
+    if np.isnan(data.lat).all():
+        return "an unknown place"
+    corners = (
+        place_label(lat=f(data.lat.values), lon=f(data.lon.values)) for f in (np.min, np.max)
+    )
+    return " to ".join(dict.fromkeys(corners))
+
+
+def months(data: xr.Dataset | xr.DataArray) -> str:
+    """A period as it is printed."""
+    return " to ".join(dict.fromkeys(month_label(data.time.values[end]) for end in (0, -1)))
+
+
+def _read(
+    paper: Paper, source: Any, reading: dict[str, Any]
+) -> tuple[xr.Dataset, xr.Dataset | None]:
+    """The region, and the paper's point if the data have it."""
+    if isinstance(source, xr.Dataset | xr.DataArray):
+        if unused := sorted(reading.keys() - {"formula"}):
+            raise InputError(f"the data are already read: give {unused[0]}= to read() instead")
+        data = as_history(source, _variable(paper))
+        data = data.assign_coords({name: np.nan for name in paper.point if name not in data.coords})
+        return _boxed(data, paper), _holding(data, paper.point)
+    if reading.get("lat") is not None or reading.get("lon") is not None:
+        data = read(source, **reading)
+        return data, _holding(data, paper.point)
+    try:
+        data = read(source, **reading | paper.region)
+    except InputError:  # any fault but that of the place is met again here
+        data = read(source, **reading)
+    single = _holding(data, paper.point)
+    if single is None and space(data):
+        with suppress(InputError):  # paper 2's point lies outside its region
+            single = read(source, **reading | paper.point)
+    return data, single
+
+
+def _holding(data: xr.Dataset, place: dict[str, float]) -> xr.Dataset | None:
+    return nearest(data, place) if _km(data, place).min() <= NEAR_KM else None
+
+
+def _boxed(data: xr.Dataset, paper: Paper) -> xr.Dataset:
+    """The part of a grid that is in the paper's region, if there is one."""
+    if space(data) != ["lat", "lon"]:
+        return data
+    (south, north), (west, east) = paper.region.values()
+    rows = (south - SLACK <= data.lat) & (data.lat <= north + SLACK)
+    columns = wrap_longitude(data.lon, west - SLACK) <= east + SLACK
+    return data.isel(lat=rows.values, lon=columns.values) if rows.any() and columns.any() else data
+
+
+def _thinned(data: xr.Dataset, most: int | None) -> xr.Dataset:
+    """Evenly spaced columns, so that a small run still sees the whole extent."""
+    sizes = {dim: data.sizes[dim] for dim in space(data) if most and data.sizes[dim] > most}
+    return data.isel(
+        {d: np.linspace(0, n - 1, most or n).round().astype(int) for d, n in sizes.items()}
+    )
+
+
+def _prepared(paper: Paper, data: xr.Dataset, formula: str | None) -> xr.Dataset:
+    """The paper's years, depths and formula, in memory."""
+    data = as_history(data).sel(depth=slice(None, paper.deepest))
+    if all(data.sizes[dim] == 1 for dim in space(data)):
+        data = data.squeeze(space(data))
+    if _spans(data, paper):
+        first, last = month_number(paper.period) - month_number(data.time.values[0])
+        data = data.isel(time=slice(first, last + paper.run_on + 1))
+    if data.sizes["time"] < FEWEST_MONTHS:
+        raise InputError(
+            f"{origin_of(data)} has {data.sizes['time']} months, too short a history for this "
+            f"study: give at least {FEWEST_MONTHS}"
+        )
+    require_memory(20 * data.nbytes, what="the study", mend="choose a smaller box, or --quick")
+    data = compute(data, "Reading") if is_lazy(data) else data
+    if formula and {"temperature", "salinity"} <= set(data):
+        data = data.assign(sound_speed=_speed(data, formula, paper.depth_method))
+    name = _variable(paper)
+    if name not in data or not data[name].notnull().any():
+        raise InputError(
+            f"{origin_of(data)} has no {name}, which this study needs: give other data"
+        )
+    data = data[[name, *(other for other in data if other != name)]]
+    return data.assign({k: v.assign_attrs(provenance(data)) for k, v in data.items()})
+
+
+def _speed(data: xr.Dataset, formula: str, method: str) -> xr.DataArray:
+    """Where there is no temperature, the data's own sound speed stays."""
+    depth = data.depth
+    if "pressure" in data.coords:
+        depth = depth_from_pressure(data.pressure, lat=data.lat, method=method)
+    water = {"temperature": data.temperature, "salinity": data.salinity}
+    speed = sound_speed(**water, depth=depth, formula=formula)
+    speed = speed.fillna(data.sound_speed) if "sound_speed" in data else speed
+    return speed.transpose(*data.temperature.dims).astype(np.float32)
+
+
+def _variable(paper: Paper) -> str:
+    return "sound_speed" if paper.formula else "temperature"
+
+
+def _is_observed(column: xr.Dataset) -> bool:
+    return bool(next(iter(column.values())).notnull().any("depth").sum() >= 24)
+
+
+def _spans(data: xr.Dataset, paper: Paper) -> bool:
+    first, last = month_number(data.time.values[[0, -1]]) - month_number(paper.period)
+    return bool(first <= 0 <= last)
+
+
+def _fills(region: xr.Dataset, paper: Paper) -> bool:
+    """Whether a grid is the paper's region, to within half of BOA-Argo's cell at each side."""
+    ends = {name: region[name].values.ravel()[[0, -1]] for name in paper.region}
+    apart = np.concatenate([wrap_longitude(ends[name] - paper.region[name]) for name in ends])
+    return bool(np.abs(apart).max() <= 0.5 + SLACK)
+
+
+def _km(data: xr.Dataset | xr.DataArray, place: dict[str, float]) -> xr.DataArray:
+    return distance_km(**place, to_lat=data.lat, to_lon=data.lon)
