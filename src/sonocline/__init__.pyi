@@ -10,6 +10,7 @@ from .models.base import Model as Model
 from .models.fitted import FittedModel as FittedModel
 from .models.fitted import fit as fit
 from .models.storage import load as load
+from .report.compose import figures as figures
 from .seawater.absorption import absorption as absorption
 from .seawater.speed import sound_speed as sound_speed
 from .stratification.boundary import lateral_boundary as lateral_boundary
