@@ -27,7 +27,8 @@ def write_geojson(
     """Write what `thermocline`, `lateral_boundary` or `thermocline_forecast` returned.
 
     A map gives a MultiPolygon for each month, whose `depth` is null, around the columns that have
-    a layer, and one for each of `depths` that a layer reaches (by default the data's levels).
+    a layer, and one for each of `depths` that a layer reaches (by default the data's levels). A month
+    without data gives none.
     """
     if not isinstance(result, xr.Dataset) or "present" not in result:
         raise InputError(f"{path}: GeoJSON is for a thermocline: write this result as .nc or .csv")
@@ -48,7 +49,9 @@ def write_geojson(
 
 def _outlines(result: xr.Dataset, depths: list[float]) -> Iterator[tuple[Any, dict[str, Any]]]:
     area = cell_area(result := ordered(result, "lat", "lon")).values
-    for layers, labels in _maps(result[["present", "top", "bottom"]]):
+    for layers, labels in _maps(result[["present", "top", "bottom", "observed"]]):
+        if not layers.observed.any():
+            continue
         shallowest, deepest = float(layers.top.min()), float(layers.bottom.max())
         for depth in [None, *(depth for depth in depths if shallowest <= depth <= deepest)]:
             inside = (covered(layers.present) if depth is None else cut(layers, depth)).values

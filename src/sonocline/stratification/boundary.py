@@ -44,7 +44,7 @@ def lateral_boundary(
         size = 3 * layers.present.size * len(levels)
         require_memory(size, what="the boundary", mend="choose fewer depths, or chunk the data")
     inside = cut(layers, xr.DataArray(levels, {"depth": ("depth", levels, ATTRIBUTES["depth"])}))
-    area = _total(inside, cell_area(layers))
+    area = _total(inside, layers)
     return layers.assign(
         inside=inside.assign_attrs(long_name="the cell lies in a layer"),
         area_at_depth=area.assign_attrs(long_name="area inside the boundary", units="km2"),
@@ -58,10 +58,9 @@ def is_map(layers: xr.Dataset) -> bool:
 
 def with_extent(layers: xr.Dataset) -> xr.Dataset:
     """A thermocline map with the `area` and the `volume` inside its boundary."""
-    cells = cell_area(layers)
-    area = _total(covered(layers.present), cells)
+    area = _total(covered(layers.present), layers)
     thickness = layers.thickness.fillna(0)
-    volume = _total(thickness.sum("layer") if "layer" in layers.dims else thickness, cells) / 1000
+    volume = _total(thickness.sum("layer") if "layer" in layers.dims else thickness, layers) / 1000
     return layers.assign(
         area=area.assign_attrs(long_name="area inside the boundary", units="km2"),
         volume=volume.assign_attrs(long_name="volume inside the boundary", units="km3"),
@@ -86,5 +85,7 @@ def cell_area(grid: xr.Dataset) -> xr.DataArray:
     return xr.DataArray(EARTH_RADIUS_KM**2 * np.abs(np.outer(north, east)), dims=("lat", "lon"))
 
 
-def _total(values: xr.DataArray, area: xr.DataArray) -> xr.DataArray:
-    return xr.dot(values, area, dim=["lat", "lon"]).drop_attrs(deep=False)
+def _total(values: xr.DataArray, layers: xr.Dataset) -> xr.DataArray:
+    """The integral over the map. A month without data has none, rather than one of zero."""
+    total = xr.dot(values, cell_area(layers), dim=["lat", "lon"], optimize=False)
+    return total.where(layers.observed.any(["lat", "lon"])).drop_attrs(deep=False)

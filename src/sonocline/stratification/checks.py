@@ -27,7 +27,7 @@ def ordered(data: Labelled, *dims: str) -> Labelled:
             f"the data must be an xarray object, not {type(data).__name__}: use read()"
         )
     for dim in dims:
-        if dim not in data.indexes or data[dim].dtype.kind not in "fiu":
+        if dim not in data.indexes or data[dim].dtype.kind not in "fiu" or not data.sizes[dim]:
             raise InputError(f"the data has no {dim} axis: use read(), or rename the axis to {dim}")
         values = data[dim].values
         if not np.isfinite(values).all() or len(np.unique(values)) < len(values):

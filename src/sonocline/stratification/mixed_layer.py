@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import Floats
-from sonocline.errors import InputError, choose
+from sonocline.errors import choose
 from sonocline.stratification.checks import ordered, require_number
 from sonocline.stratification.crossings import falling, value_at
 from sonocline.stratification.variables import (
@@ -54,8 +54,6 @@ def mixed_layer_depth(
     values = select(data, method)
     if method == "temperature" and isinstance(data, xr.Dataset) and "salinity" in data:
         values = potential(data.assign(salinity=data.salinity.fillna(35)), method)
-    if not values.sizes["depth"]:
-        raise InputError("the data has no levels: give a profile")
     search = partial(_base, threshold=threshold, reference=reference, both=method == "temperature")
     kind = {"temperature": "temperature", "density": "sigma_theta"}[method]
     attrs = {

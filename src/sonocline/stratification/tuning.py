@@ -11,12 +11,14 @@ from sonocline.stratification.interpolators import Interpolator, SupportVectors
 from sonocline.stratification.stretches import Stretch, stretches
 
 # C and ε are multiples of the spread of the sampled lines; σ is in steps of the coarse grid.
+# The first of each is used where lines are too short to leave anything out.
 CANDIDATES = {
-    "C": (100.0, 10.0, 1000.0, 10000.0),
+    "C": (1000.0, 100.0, 10000.0),
     "epsilon": (0.001, 0.01),
-    "sigma": (2.0, 1.0, 1.5, 3.0, 4.0, 6.0),
+    "sigma": (1.5, 1.0, 2.0, 3.0, 4.0, 6.0),
 }
 FOLDS = 4
+MISFIT_WEIGHT = 3
 FEWEST_POINTS, MOST_POINTS = 4, 60
 PICKS, LINES_A_PICK = 8, 8
 
@@ -44,7 +46,11 @@ def left_out_error(interpolate: Interpolator, lines: Floats, trials: list[Stretc
 
 
 def tuned(lines: Floats, trials: list[Stretch], given: Mapping[str, float]) -> SupportVectors:
-    """The candidate with the least left-out error, among those that have the `given` values."""
+    """The candidate with the least left-out error, among those that have the `given` values.
+
+    A candidate that smooths can win that contest and yet miss the data themselves, which is not
+    what refinement is for. So its misfit when nothing is left out counts too, and heavily.
+    """
     variances = [_values(lines, trial).var(axis=1) for trial in trials]
     spread = float(np.sqrt(np.concatenate(variances or [[0]]).mean())) or 1.0
     scale = {"C": spread, "epsilon": spread, "sigma": 1.0}
@@ -57,7 +63,9 @@ def tuned(lines: Floats, trials: list[Stretch], given: Mapping[str, float]) -> S
     for trial, (row, sigma) in itertools.product(trials, enumerate(options["sigma"])):
         C, epsilon = pairs.repeat(len(trial.lines), axis=0).T
         values = np.tile(_values(lines, trial), (len(pairs), 1))
-        misses = _misses(SupportVectors(C, epsilon, sigma), trial.positions, values)
+        svr, positions = SupportVectors(C, epsilon, sigma), trial.positions
+        misfit = MISFIT_WEIGHT * (svr(positions, values, positions, 0) - values)
+        misses = np.hstack([_misses(svr, positions, values), misfit])
         errors[row] += (misses**2).reshape(len(pairs), -1).sum(axis=1)
     row, best = np.unravel_index(errors.argmin(), errors.shape)
     return SupportVectors(float(pairs[best, 0]), float(pairs[best, 1]), options["sigma"][row])

@@ -20,7 +20,7 @@ from sonocline.io.computing import compute, is_lazy
 from sonocline.io.reader import holds_casts, read, read_casts
 from sonocline.io.sources import Source, find_files
 from sonocline.models.base import Model
-from sonocline.models.fitted import MOST_DRAWS, FittedModel, _bounds, require_level, require_whole
+from sonocline.models.fitted import MOST_DRAWS, FittedModel, bounds, require_level, require_whole
 from sonocline.models.storage import load
 from sonocline.stratification import refinement
 from sonocline.stratification.boundary import is_map, with_extent
@@ -168,7 +168,7 @@ def _search_draws(
     seed: int,
 ) -> xr.Dataset:
     origins = np.array([len(history)])
-    drawn = _bounds(history, mean, spread, error, origins, level, draws, seed).draws.values[:, 0]
+    drawn = bounds(history, mean, spread, error, origins, level, draws, seed).draws.values[:, 0]
     figures = consensus(search_batch(drawn, depth, rule), rule, level)
     return xr.Dataset({name: (("lead", "station"), values) for name, values in figures.items()})
 

@@ -54,7 +54,7 @@ def _extent(result: xr.Dataset) -> list[str]:
     if not is_map(result):
         return []
     area, volume = result.area.values, result.volume.values
-    seen = result.observed.any(["lat", "lon"]).values  # a missing month has no area, not a zero one
+    seen = np.isfinite(area)
     if not seen.any():
         return []
     line = f"Its boundary encloses {area[seen].mean():,.0f} km² and {volume[seen].mean():,.0f} km³"
