@@ -4,6 +4,7 @@ import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import netCDF4
 import numpy as np
@@ -40,6 +41,24 @@ def open_netcdf(path: Path, *, sparse: bool = False) -> Iterator[netCDF4.Dataset
             raise InputError(f"{path} may not be read: check its permissions") from None
         except (OSError, RuntimeError, UnicodeDecodeError):
             raise damaged from None
+
+
+def read_scattered(path: Path, variable: Any, key: tuple[slice, ...]) -> Any:
+    """`variable[key]` for a few values that lie far apart, such as one water column.
+
+    For each value of an HDF5 file, the NetCDF library would fetch 64 kB or a whole chunk.
+    """
+    plain = unpacked(path)
+    if variable.group().disk_format != "HDF5" or plain.stat().st_size < MAPPED_BYTES:
+        return variable[key]
+    import h5py
+
+    access = h5py.h5p.create(h5py.h5p.FILE_ACCESS)
+    access.set_sieve_buf_size(0)
+    access.set_cache(0, 0, 0, 0)
+    with h5py.File(h5py.h5f.open(bytes(plain), h5py.h5f.ACC_RDONLY, access)) as file:
+        stored = file[variable.name]
+        return (stored if stored.shape == variable.shape else variable)[key]  # or not all written
 
 
 def _mapped(path: Path, sparse: bool) -> mmap.mmap | None:

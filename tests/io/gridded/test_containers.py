@@ -39,3 +39,11 @@ def test_zarr_reads_like_netcdf_and_only_the_chunks_asked_for(sea, saved, tmp_pa
     sea.check(read(store, lat=(-30, 0)))
     with pytest.raises(InputError, match=r"sea.zarr is empty, cut off or damaged"):
         read(store)
+
+
+@pytest.mark.parametrize("layout", [{}, {"chunksizes": (2, 2, 4, 9)}, {"zlib": True}])
+def test_a_column_of_a_large_file_however_it_is_stored(sea, saved, monkeypatch, layout):
+    monkeypatch.setattr("sonocline.io.netcdf.MAPPED_BYTES", 0)
+    path = saved(sea.cf(), encoding={"temperature": layout})
+    with xr.open_dataset(path):  # as a user may well have it open
+        sea.check(read(path, lat=2.5, lon=0, around=True))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
-from sonocline.io.netcdf import open_netcdf
+from sonocline.io.netcdf import open_netcdf, read_scattered
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Array:
     attrs: Mapping[str, Any]
     read: Callable[[Any], Any]
     chunks: tuple[int, ...] | None = None
+    compressed: bool = False
 
     def values(self) -> NDArray[Any]:
         """All of the array."""
@@ -62,8 +63,11 @@ def _netcdf(path: Path, sparse: bool) -> Iterator[Container]:
         arrays = {}
         for name, stored in file.variables.items():
             chunks = tuple(sizes) if isinstance(sizes := stored.chunking(), list) else None
-            read = stored.__getitem__
-            arrays[name] = Array(stored.dimensions, stored.shape, stored.__dict__, read, chunks)
+            scattered = sparse and stored.ndim > 2
+            read = partial(read_scattered, path, stored) if scattered else stored.__getitem__
+            compressed = bool(chunks) and any(stored.filters().values())
+            attrs = stored.__dict__
+            arrays[name] = Array(stored.dimensions, stored.shape, attrs, read, chunks, compressed)
         yield Container(path, arrays, file.__dict__)
 
 

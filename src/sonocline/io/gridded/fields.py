@@ -36,6 +36,7 @@ class Field:
     product: Product
     axes: tuple[str, ...]
     chunks: dict[str, int]
+    compressed: bool
     grid: Grid
     steps: Steps | None
     units: str
@@ -122,6 +123,7 @@ class Header:
             product=product,
             axes=order,
             chunks=dict(zip(order, array.chunks or (), strict=False)),
+            compressed=array.compressed,
             grid=grid,
             steps=None if is_mean else read_steps(self.file, axes.get("time"), product),
             units=units,

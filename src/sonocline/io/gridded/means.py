@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from math import prod
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from sonocline.io.gridded.values import read_values
 
 BATCH = 2**23  # values read in one call
 SAME = 2e-3  # two copies of a month may differ by their packing
-FEW_ROWS = 4
+FEW_COLUMNS = 16
 
 
 def monthly_means(
@@ -41,9 +42,9 @@ def monthly_means(
             parts[field.path].append((name, field, rows[one.field[rows] == number]))
 
     spanned = cells.shape[0] * (np.ptp(cells.rows) + 1) * (np.ptp(cells.columns) + 1)
+    few = prod(cells.shape[1:]) <= FEW_COLUMNS and cells.grid.layout in ("grid", "curvilinear")
     for path, fields in parts.items():
-        # Chunks are read whole; of a plain file, a few rows are a value here and there.
-        sparse = cells.rows.size <= FEW_ROWS and not fields[0][1].chunks
+        sparse = few and not any(field.compressed for _, field, _ in fields)
         with open_container(path, sparse=sparse) as file:
             for name, field, rows in fields:
                 size = max(1, BATCH // spanned)
