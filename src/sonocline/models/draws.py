@@ -15,7 +15,9 @@ from sonocline.models.seasonal import calendar_months
 KEPT_MONTHS = 240
 # The weight of errors from the opposite season: a winter mixed layer errs as one slab, a summer
 # thermocline does not.
-OFF_SEASON = 0.25
+OFF_SEASON = 0.02
+# How fast the weight falls: to 0.6 a month away, and 0.1 at two months.
+SEASON_POWER = 16
 
 
 def fit_draws(history: xr.DataArray, normal: Floats, errors: Floats) -> xr.Dataset:
@@ -35,7 +37,7 @@ def standard_draws(state: xr.Dataset, months: Integers, count: int, seed: list[i
     surprises = state.surprises.values.reshape(past, -1).astype(np.float32)
     memory = state.memory.values.reshape(len(state.memory), -1)
     apart = (months[:, None] - np.arange(past)) * np.pi / 12
-    season = (OFF_SEASON + (1 - OFF_SEASON) * np.cos(apart) ** 4).astype(np.float32)
+    season = (OFF_SEASON + (1 - OFF_SEASON) * np.cos(apart) ** SEASON_POWER).astype(np.float32)
     norm = np.sqrt(season**2 @ surprises**2)
     draws = np.zeros((count, len(months), surprises.shape[1]), np.float32)
     for lead, kept in enumerate(memory[: len(months)]):
