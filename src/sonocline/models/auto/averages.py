@@ -8,7 +8,7 @@ import numpy as np
 from sonocline.conventions import Floats, Mask
 
 # The first is the latest month itself.
-MEMORIES = np.array([0.01, 1.3, 6, 40])
+MEMORIES = np.array([0.01, 1.2, 5, 60])
 _BLOCK = 16
 
 

@@ -10,13 +10,13 @@ from sonocline.conventions import Floats, Integers, Mask
 from sonocline.models.pooling import dot_products, nearness, pooled
 
 CORRECTED_LEADS = 12
-# A correction is a sum of four decays with the lead, so that the leads share their evidence.
+# A correction is a sum of three decays with the lead, so that the leads share their evidence.
 LEAD_SHAPES = np.linalg.qr(
-    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2, 5, 20]))
+    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2, 4]))
 ).Q
 # Each penalty is worth this many months of evidence that there is nothing to correct.
 LOCAL_PENALTY = 80
-MODAL_PENALTY = 150
+MODAL_PENALTY = 100
 NEIGHBOURING_LEVELS = 4.0
 LEVELS_POOLED = 3.0
 

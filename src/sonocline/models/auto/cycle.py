@@ -4,6 +4,8 @@ Twelve monthly means overfit a short or noisy record, and a fixed number of harm
 sharp spring warming. Here harmonic k has a normal prior whose variance is read from the data.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sonocline.conventions import Floats, Integers, Mask
@@ -18,18 +20,25 @@ _PRODUCTS = (_WAVES[:, :, None] * _WAVES[:, None]).reshape(12, -1)
 _SAME_ORDER = (_ORDER[:, None] == _ORDER) / (_ORDER[:, None] == _ORDER).sum(0)
 # Each month's neighbours in the calendar, from which to guess one that was never observed.
 _NEAR_MONTHS = month_nearness(6)
-LEVELS_POOLED = 2.0
+LEVELS_POOLED = 5.0
 
 
-def fit_cycle(values: Floats, months: Integers) -> tuple[Floats, Floats]:
-    """The cycle on `(station, depth, month)`, and the RMS anomaly from it on `(station, depth)`.
+class Cycle(NamedTuple):
+    """A fitted cycle. Where there are no values it is NaN, and its scale is zero.
 
-    Where there are no values, the cycle is NaN and the RMS is zero.
-
-    Args:
-        values: On `(station, depth, time)`, with NaN in the gaps.
-        months: The calendar month of each time.
+    Attributes:
+        table: On `(station, depth, month)`.
+        scale: The RMS anomaly from it, on `(station, depth)`.
+        detail: The share of the harmonics that was kept, from 0 to 1.
     """
+
+    table: Floats
+    scale: Floats
+    detail: Floats
+
+
+def fit_cycle(values: Floats, months: Integers) -> Cycle:
+    """Fit `values` on `(station, depth, time)`, whose calendar months are `months`."""
     # Scaled to a range of one, so that single precision serves any units.
     low, high = (ends.reduce(values, -1, keepdims=True) for ends in (np.fmin, np.fmax))
     missing = np.isnan(values)
@@ -45,19 +54,22 @@ def fit_cycle(values: Floats, months: Integers) -> tuple[Floats, Floats]:
 
     # Left in, a trend or a run of warm years would pass for part of the cycle.
     means, anomaly = split(scaled - _slow_part(split(scaled)[1], weight))
-    cycle = _shrunk(means, counts, _noise(anomaly, counts))
+    strength = _signal_to_noise(means, counts, _noise(anomaly, counts))
+    cycle = _shrunk(means, counts, strength)
     anomaly = (scaled - cycle @ in_month.T) * weight
     rms = np.sqrt(np.vecdot(anomaly, anomaly) / np.maximum(counts.sum(-1), 1))
-    return low + (high - low) * cycle, np.nan_to_num(high - low)[..., 0] * rms
+    detail = (strength / (strength + 1))[..., 1:].mean(-1).astype(np.float32)
+    return Cycle(low + (high - low) * cycle, np.nan_to_num(high - low)[..., 0] * rms, detail)
 
 
-def later_shifts(departures: Floats, counted: Mask, years: Floats) -> Floats:
+def later_shifts(departures: Floats, counted: Mask, years: Floats, detail: Floats) -> Floats:
     """How far months that the fit did not see move the cycle, as a running mean would.
 
     Args:
         departures: Of each month from the cycle and the slow level, on `(station, depth, time)`.
         counted: The months that are observed, and later than the fit.
-        years: How many years of evidence the fitted cycle stands for, on `(station, depth)`.
+        years: How many years' worth of values were fitted, on `(station, depth)`.
+        detail: That of the fitted cycle. Where single months were mostly noise, new ones are too.
 
     Returns:
         For each time and the twelve after it, the shift due to earlier years' same month.
@@ -68,17 +80,25 @@ def later_shifts(departures: Floats, counted: Mask, years: Floats) -> Floats:
         np.pad(x, padding).reshape(*cells, -1, 12).cumsum(-2, np.float32)
         for x in (departures * counted, counted)
     )
-    return (total / (count + years[..., None, None])).reshape(*cells, -1)[..., : months + 12]
+    gain = np.minimum(1.5 * detail, 1)[..., None, None] / np.maximum(
+        count + years[..., None, None], 1
+    )
+    return (gain * total).reshape(*cells, -1)[..., : months + 12]
 
 
-def _shrunk(means: Floats, counts: Floats, noise: Floats) -> Floats:
-    """The posterior mean of the cycle, given monthly means of `counts` values each."""
-    total = counts.sum(-1, keepdims=True)
+def _signal_to_noise(means: Floats, counts: Floats, noise: Floats) -> Floats:
+    """The prior variance of each harmonic's amplitude, in units of its noise."""
     guess = (means * counts) @ _NEAR_MONTHS / (counts @ _NEAR_MONTHS + 1e-12)
     power = (np.where(counts > 0, means, guess) @ _WAVES / 12) ** 2 @ _SAME_ORDER
     repeated = counts.max(-1) > 1  # else the noise is unknown
     ratio = pooled(power / noise, repeated, nearness(means.shape[1], LEVELS_POOLED))
-    signal_to_noise = np.maximum(ratio - 1, 0) + 1 / np.maximum(_ORDER, 1) ** 2
+    # Power up to twice the noise is put down to chance; low harmonics get the benefit of the doubt.
+    return np.maximum(ratio - 2, 0) + 4 / np.maximum(_ORDER, 1) ** 2
+
+
+def _shrunk(means: Floats, counts: Floats, signal_to_noise: Floats) -> Floats:
+    """The posterior mean of the cycle, given monthly means of `counts` values each."""
+    total = counts.sum(-1, keepdims=True)
     gram = (counts @ _PRODUCTS).reshape(*counts.shape, 12)
     gram[..., range(12), range(12)] += np.where(_ORDER > 0, total / signal_to_noise, 0) + 1e-6
     amplitudes = np.linalg.solve(gram, ((means * counts) @ _WAVES)[..., None])[..., 0]

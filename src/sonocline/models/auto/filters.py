@@ -16,13 +16,12 @@ from sonocline.models.auto.averages import kept
 from sonocline.models.pooling import dot_products, nearness, pooled
 
 FAST_MONTHS = (1, 2, 4, 8, 16)
-NOISE_SHARES = (0, 0.15, 0.3, 0.5, 0.7)
+NOISE_SHARES = (0, 0.1, 0.25, 0.45)
 SMOOTHING_MONTHS = (0.6, 1.2)
-DRIFT_SHARES = (0.1, 0.3)
-DRIFT_MONTHS = 100
-# The leads at which the oceans are judged, and how far their overlapping evidence is believed.
+DRIFT_SHARES = (0.15, 0.35)
+DRIFT_MONTHS = 200
+# The leads at which the oceans are judged. Errors at lead h overlap, and count 1 / h as much.
 JUDGED_LEADS = np.array([1, 3, 6])
-CONFIDENCE = 0.7
 _PAST_MONTHS = 240
 
 
@@ -59,7 +58,7 @@ def fit_filters(averages: Floats, observed: Mask, leads: int, reach: float) -> F
         *gram.shape[:2], len(JUDGED_LEADS), -1
     )
     count = checked.sum(-1)
-    evidence = (-CONFIDENCE / 2 / JUDGED_LEADS).astype(np.float32) @ misfit * count[..., None]
+    evidence = (-0.5 / JUDGED_LEADS).astype(np.float32) @ misfit * count[..., None]
     evidence = pooled(evidence, count > 0, nearness(count.shape[1], reach))
     posterior = np.exp(np.maximum(evidence - evidence.max(-1, keepdims=True), -30))
     posterior /= posterior.sum(-1, keepdims=True)

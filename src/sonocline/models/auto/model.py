@@ -20,22 +20,20 @@ from sonocline.models.auto.modes import fit_modes
 from sonocline.models.base import RollingModel
 from sonocline.models.seasonal import calendar_months
 
-# A level observed less often than this has no trustworthy scale, and informs no other level.
-FEWEST_OBSERVATIONS = 12
+# A level with less data than this has no trustworthy scale, and informs no other level.
+FEWEST_YEARS = 1
 # An anomaly informs other levels only up to this many times its scale: beyond lie false values.
 LARGEST_SHARED = 6
-# A shrunk cycle is steadier than plain monthly means, as if it rested on this many more years.
-PRIOR_YEARS = 3
-LEVELS_POOLED = 6.0
-MODES_POOLED = 1.0
+LEVELS_POOLED = 12.0
+MODES_POOLED = 1.5
 
 State: TypeAlias = dict[str, np.ndarray]
 # The dimensions of the saved state, before `station`. In memory they are reversed.
 _DIMS = {
     "cycle": ("month", "depth"),
     "scale": ("depth",),
+    "detail": ("depth",),
     "years": ("depth",),
-    "known": ("depth",),
     "last_month": (),
     "level_filter": ("average", "lead", "depth"),
     "to_modes": ("depth", "mode"),
@@ -73,8 +71,8 @@ class Auto(RollingModel):
         averages, shifts = _averages(fitted, values, months), None
         later = month_number(history.time.values) > fitted["last_month"][:, None, None]
         if later.any():
-            counted = later & ~np.isnan(values)
-            shifts = later_shifts(averages[:, 0] - averages[:, -1], counted, fitted["years"])
+            departures, counted = averages[:, 0] - averages[:, -1], later & ~np.isnan(values)
+            shifts = later_shifts(departures, counted, fitted["years"], fitted["detail"])
             values -= shifts[..., :-12] * fitted["scale"][..., None]
             averages = _averages(fitted, values, months)
         parts = _split(fitted, averages.take(origins - 1, -1))
@@ -111,16 +109,16 @@ class _Parts(NamedTuple):
 
 def _fit_levels(values: Floats, months: Integers, leads: int) -> tuple[State, Floats]:
     """Fit the cycle and a filter for each level. Also return the averages that were fitted to."""
-    cycle, scale = fit_cycle(values, months)
+    cycle, scale, detail = fit_cycle(values, months)
     observed = ~np.isnan(values)
-    count = np.count_nonzero(observed, -1)
-    known = (count >= FEWEST_OBSERVATIONS) & (scale > 0)
+    years = observed.sum(-1, np.float32) / 12
+    state = {"cycle": cycle, "scale": scale, "detail": detail, "years": years}
     # Filling gaps needs a filter, and choosing one needs filled gaps: start from the prior.
-    prior = np.broadcast_to(bank(1).mean(0), (*scale.shape, *bank(1).shape[1:]))
-    state = {"cycle": cycle, "scale": scale, "known": known.astype(np.int8), "level_filter": prior}
-    state["years"] = (count / 12 + PRIOR_YEARS).astype(np.float32)
+    state["level_filter"] = np.broadcast_to(bank(1).mean(0), (*scale.shape, *bank(1).shape[1:]))
     averages = _averages(state, values, months)
-    state["level_filter"] = fit_filters(averages, observed & known[..., None], leads, LEVELS_POOLED)
+    state["level_filter"] = fit_filters(
+        averages, observed & _known(state)[..., None], leads, LEVELS_POOLED
+    )
     if not observed[scale > 0].all():
         averages = _averages(state, values, months)
     return state, averages
@@ -128,7 +126,7 @@ def _fit_levels(values: Floats, months: Integers, leads: int) -> tuple[State, Fl
 
 def _fit_column(state: State, averages: Floats, observed: Mask, months: Integers) -> State:
     """Fit the modes, filters for them and for the rest, and the corrections."""
-    known, leads = state["known"] > 0, state["level_filter"].shape[2]
+    known, leads = _known(state), state["level_filter"].shape[2]
     observed = observed & known[..., None]
     to_modes, from_modes = fit_modes(averages[:, 0], state["scale"] * known)
     state = state | {"to_modes": to_modes, "from_modes": from_modes}
@@ -147,6 +145,10 @@ def _fit_column(state: State, averages: Floats, observed: Mask, months: Integers
     state["local"] = corrections.fit_local(local[..., :origins], errors, known)
     state["modal"] = corrections.fit_modal(modal[..., :origins], errors)
     return state
+
+
+def _known(state: State) -> Mask:
+    return (state["years"] >= FEWEST_YEARS) & (state["scale"] > 0)
 
 
 def _averages(state: State, values: Floats, months: Integers) -> Floats:
@@ -177,7 +179,7 @@ def _filtered(state: State, parts: _Parts, mix: Floats) -> Floats:
 
 
 def _predictors(state: State, parts: _Parts, months: Integers) -> tuple[Floats, Floats]:
-    local = corrections.local_predictors(parts.shared, state["known"] > 0, months)
+    local = corrections.local_predictors(parts.shared, _known(state), months)
     return local, corrections.modal_predictors(parts.modes, months)
 
 
