@@ -106,5 +106,5 @@ def test_a_real_folder_of_cycles_is_read_past_its_stray_table(real_data):
     casts = read_observed_casts(paths)
     assert casts.sizes["cast"] == 136
     with netCDF4.Dataset(paths[1]) as file:
-        own = casts.temperature[casts.name == "3900621_001"].dropna("depth")
+        own = casts.temperature[casts.name == "R3900621_001"].dropna("depth")
         np.testing.assert_array_equal(own, file["TEMP"][:])

@@ -13,7 +13,8 @@ from sonocline.io.observations.reader import read_observed_casts, read_observed_
 ROWS = "0.5 1500\n5 1501\n10 1499\n"
 FILES = {
     "iso.csv": "cast,time,lat,lon,depth,temp,sal,flag\n"
-    "a,2024-03-15 06:30,1,2,0,20,35,1\na,2024-03-15 06:30,1,2,10,19,35,1\nb,2024-05-01,1,2,5,9,35,2\n",
+    "a,2024-03-15 06:30,1,2,0,20,35,1\na,2024-03-15 06:30,1,2,10,19,35,1\n"
+    "b,2024-05-01,1,2,5,9,35,2\n",
     "split.csv": "Latitude: 1\nLongitude: 2\nyear;month;day;time;pres (db);theta;cond (S/m)\n"
     "2024;3;15;0630;1,5;20;4\n2024;3;15;0630;9;19;4\n",
     "numeric.csv": "date\tlat\tlon\tz\tsv\n20240315\t1\t2\t1\t1500\n20240415\t1\t2\t9\t1490\n",
@@ -23,7 +24,8 @@ FILES = {
     "a.svp": "[SVP_VERSION_2]\na\nSection 2024-075 06:30:00 01:00:00 -02:00:00\n" + ROWS,
     "a.vel": "FTP NEW 3 1 2 06:30 03/15/2024\n" + ROWS,
     "a.mbsvp": "## MB-SVP 2024/03/15 06:30:00.0 2 1\n" + ROWS,
-    "a.cnv": "* NMEA Latitude = 01 30 S\n* NMEA Longitude = 2 15 W\n# start_time = Mar 15 2024 06:30"
+    "a.cnv": "* NMEA Latitude = 01 30 S\n* NMEA Longitude = 2 15 W\n"
+    "# start_time = Mar 15 2024 06:30"
     "\n# name 0 = p: Pressure [db]\n# name 1 = t: Temperature [deg C]\n"
     "# name 2 = c: Conductivity [S/m]\n*END*\n1 15 4\n2 14 4\n3 13 4\n",
     "a.edf": "Date of Launch: 03/04/2024\nLatitude: 1 30S\nLongitude: 2 15W\n"

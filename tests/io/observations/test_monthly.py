@@ -42,6 +42,15 @@ def test_levels_that_few_casts_reach_are_left_out(history_of, station):
     assert history_of(table[(table.depth < 800) | (table.time < "2001-03")]).depth[-1] == 400
 
 
+def test_a_mistyped_year_does_not_become_the_last_month(history_of, station):
+    table = station(months=5)
+    history = history_of(
+        table.assign(time=table.time.astype(str).replace("2001-02-15", "2101-02-15"))
+    )
+    assert history.sizes["time"] == 5
+    assert history.dropped == "1 cast with no possible date"
+
+
 def test_a_history_needs_dates(history_of, station):
     with pytest.raises(InputError, match="no dates"):
         history_of(station(months=1).drop(columns="time"))

@@ -1,7 +1,5 @@
 """Argo profile files, of one cycle or of a float's whole life."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import netCDF4
@@ -9,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sonocline.conventions import Floats, Mask
-from sonocline.errors import InputError
-from sonocline.io.netcdf import open_netcdf
-from sonocline.io.observations.casts import TIME, Casts, concatenate
+from sonocline.io.observations.casts import TIME, Casts
 from sonocline.io.observations.report import Report
 
 PARAMETERS = {"pressure": "PRES", "temperature": "TEMP", "salinity": "PSAL"}
@@ -28,30 +24,22 @@ def is_argo(file: netCDF4.Dataset) -> bool:
     )
 
 
-def read_argo(paths: Sequence[Path], report: Report) -> Casts:
-    """The primary profile of each cycle. Of several copies, the most processed one is kept."""
-    parts, modes = [], []
-    for path in paths:
-        with open_netcdf(path) as file:
-            if "TEMP" not in file.variables or "N_PROF" not in file.dimensions:
-                report.drop(1, "Argo file", "with no temperature profile")
-                continue
-            try:
-                casts, primary = _profiles(file, report), _is_primary(file)
-                modes.append(_data_mode(file, "TEMP")[primary])
-            except (IndexError, ValueError) as error:
-                raise InputError(
-                    f"{path} is not a whole Argo profile file ({error}): download it again"
-                ) from None
-        report.drop((~primary).sum(), "secondary Argo profile", "beside a primary one")
-        parts.append(casts.select(primary))
-    if not parts:
-        raise InputError(f"{paths[0]} has no temperature profiles: give the float's _prof.nc file")
-    casts, mode = concatenate(parts), np.concatenate(modes)
-    by_merit = np.lexsort((mode != b"A", mode != b"D"))
-    _, best = np.unique(casts.name[by_merit], return_index=True)
+def read_argo(file: netCDF4.Dataset, report: Report) -> list[Casts]:
+    """The primary profile of each cycle, named as its own file would be, such as D5900446_214."""
+    if "TEMP" not in file.variables or "N_PROF" not in file.dimensions:
+        report.drop(1, "Argo file", "with no temperature profile")
+        return []
+    primary = _is_primary(file)
+    report.drop((~primary).sum(), "secondary Argo profile", "beside a primary one")
+    return [_profiles(file, report).select(primary)]
+
+
+def without_copies(casts: Casts, report: Report) -> Casts:
+    """One copy of each profile, in delayed mode if there is such a one."""
+    delayed_first = np.argsort(casts.name, kind="stable")
+    _, best = np.unique([name[1:] for name in casts.name[delayed_first]], return_index=True)
     report.drop(len(casts) - best.size, "Argo profile", "given twice")
-    return casts.select(np.isin(np.arange(len(casts)), by_merit[best]))
+    return casts.select(np.isin(np.arange(len(casts)), delayed_first[best]))
 
 
 def _profiles(file: netCDF4.Dataset, report: Report) -> Casts:
@@ -63,11 +51,12 @@ def _profiles(file: netCDF4.Dataset, report: Report) -> Casts:
     sampled = ~np.isnan(fields["pressure"])
     placed = _passed(file, "POSITION_QC", "LATITUDE", "LONGITUDE")
     days = np.where(_passed(file, "JULD_QC", "JULD"), file["JULD"][:], np.nan)
-    cycles = zip(_text(file["PLATFORM_NUMBER"]), file["CYCLE_NUMBER"][:], strict=True)
-    names = [
-        f"{float_}_{cycle:03d}{'D' * (direction == b'D')}"
-        for (float_, cycle), direction in zip(cycles, file["DIRECTION"][:].tolist(), strict=True)
-    ]
+    modes = np.where(_data_mode(file, "TEMP") == b"D", "D", "R")
+    descents = np.where(file["DIRECTION"][:] == b"D", "D", "")
+    parts = zip(
+        modes, _text(file["PLATFORM_NUMBER"]), file["CYCLE_NUMBER"][:], descents, strict=True
+    )
+    names = [f"{mode}{number}_{cycle:03d}{descent}" for mode, number, cycle, descent in parts]
     return Casts(
         name=np.array(names, object),
         time=(EPOCH + np.round(days * 86400).astype("timedelta64[s]")).astype(TIME),

@@ -28,7 +28,8 @@ def cast_arrays(casts: Casts, source: str, report: Report) -> xr.Dataset:
     )
     cell = casts.cast * levels.size + level
     new = np.diff(cell, prepend=-1) > 0
-    report.drop((~new).sum(), "sample", "averaged with the next, within 0.5 m or 1% of its depth")
+    if not new.all():
+        report.note(f"{(~new).sum():,} samples averaged with the one just above them in their cast")
 
     def laid_out(values: Floats) -> tuple[tuple[str, str], Floats]:
         array = np.full((len(casts), levels.size), np.nan, np.float32)

@@ -1,7 +1,6 @@
 """The TAO/TRITON, PIRATA and RAMA moorings, in PMEL's layout or in that of OceanSITES."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import cftime
@@ -10,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sonocline.conventions import Floats, Mask, month_number, place_label
-from sonocline.errors import InputError
-from sonocline.io.netcdf import open_netcdf
-from sonocline.io.observations.casts import TIME, Casts, concatenate
+from sonocline.io.observations.casts import TIME, Casts
 from sonocline.io.observations.report import Report
 
 # Variable: what it holds, the variable with its quality codes, the bad codes, the poor ones.
@@ -35,34 +32,20 @@ def is_mooring(file: netCDF4.Dataset) -> bool:
     )
 
 
-def read_moorings(paths: Sequence[Path], report: Report) -> Casts:
+def read_mooring(file: netCDF4.Dataset, report: Report) -> list[Casts]:
     """One cast for each mooring, time and variable. `Casts.in_time_order` joins the variables."""
-    parts: list[Casts] = []
-    for path in paths:
-        with open_netcdf(path) as file:
-            names = [name for name in SERIES if name in file.variables]
-            report.drop(not names, "mooring file", "with no temperature or salinity")
-            try:
-                for name in names:
-                    parts += _sites(file, name, path, report)
-            except InputError:
-                raise
-            except (AttributeError, IndexError, KeyError, ValueError) as error:
-                raise InputError(
-                    f"{path} is not a whole mooring file ({error}): download it again"
-                ) from None
-    if not parts:
-        raise InputError(f"{paths[0]} has no temperature: give the mooring's t….cdf file")
-    return concatenate(parts)
+    names = [name for name in SERIES if name in file.variables]
+    report.drop(not names, "mooring file", "with no temperature or salinity")
+    return [site for name in names for site in _sites(file, name, report)]
 
 
-def _sites(file: netCDF4.Dataset, name: str, path: Path, report: Report) -> Iterator[Casts]:
+def _sites(file: netCDF4.Dataset, name: str, report: Report) -> Iterator[Casts]:
     quantity, flags, bad, poor = SERIES[name]
     variable, axes = file[name], {str(key).lower()[:3]: key for key in file.dimensions}
     time, depth = _times(file, variable.dimensions[0]), _values(file[variable.dimensions[1]])
     lats, lons = _values(file[axes["lat"]]), _values(file[axes["lon"]])
     values = report.standard(
-        _values(variable), quantity, getattr(variable, "units", ""), where=f"{path}: {name}"
+        _values(variable), quantity, getattr(variable, "units", ""), where=name
     )
     if flags in file.variables:
         codes = np.where(np.isnan(values), 0, file[flags][:])

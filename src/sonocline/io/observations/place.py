@@ -13,7 +13,7 @@ from sonocline.io.request import Request
 
 Point: TypeAlias = tuple[float, float]
 
-STATION_SHARE = 0.75  # of the casts, within the radius, make the rest strays and not a survey
+STATION_SHARE = 2 / 3  # of the casts, within the radius, make the rest strays and not a survey
 
 
 def asked_points(request: Request) -> list[Point]:

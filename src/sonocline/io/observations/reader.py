@@ -1,23 +1,22 @@
 """Observations in; casts, or the monthly history of a station, out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
-from sonocline.conventions import with_attributes
+from sonocline.conventions import Mask, with_attributes
 from sonocline.errors import InputError, notify
-from sonocline.io.netcdf import open_netcdf
-from sonocline.io.observations import argo, moorings
 from sonocline.io.observations.arrays import cast_arrays
 from sonocline.io.observations.casts import Casts, concatenate
-from sonocline.io.observations.instruments import seabird, sounders, xbt
+from sonocline.io.observations.formats import MOORING, holds_observations, read_files
 from sonocline.io.observations.monthly import monthly_history
 from sonocline.io.observations.outliers import drop_outliers
-from sonocline.io.observations.place import asked_casts, asked_points, placed, stations
+from sonocline.io.observations.place import asked_casts, asked_points, stations
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import (
     drop_impossible,
@@ -25,27 +24,15 @@ from sonocline.io.observations.screening import (
     drop_spikes,
     is_impossible,
 )
-from sonocline.io.observations.tables.sheets import TABLE_SUFFIXES, NotCastsError
-from sonocline.io.observations.tables.table import read_table
 from sonocline.io.request import Request
 from sonocline.seawater.depth import teos10_depth
 
-ARGO, MOORING, TABLE = "Argo profiles", "tropical mooring", "table of casts"
-NETCDF_SUFFIXES = (".nc", ".nc4", ".cdf")
-INSTRUMENTS: dict[str, tuple[str, Callable[[Path, Report], Casts]]] = {
-    ".asvp": ("Kongsberg profile", sounders.read_asvp),
-    ".svp": ("CARIS profile", sounders.read_svp),
-    ".vel": ("HYPACK profile", sounders.read_vel),
-    ".mbsvp": ("MB-System profile", sounders.read_mbsvp),
-    ".cnv": ("Sea-Bird cast", seabird.read_cnv),
-    ".edf": ("Sippican probe", xbt.read_edf),
-}
 YEARS = np.array(["1800", "2200"], "datetime64[s]")
 
 
 def recognises(path: Path) -> bool:
-    """Whether `path` holds observations. Text is judged by its ending, NetCDF by its header."""
-    return _product(Path(path)) is not None
+    """Whether `path` holds observations."""
+    return holds_observations(Path(path))
 
 
 def read_observed_casts(paths: Sequence[Path], **options: Any) -> xr.Dataset:
@@ -65,13 +52,13 @@ def read_observed_history(paths: Sequence[Path], **options: Any) -> xr.Dataset:
     """The monthly history of one station. Several moorings or points come back along `station`."""
     request, report, source = Request.of(**options), Report(), _label(paths)
     casts, product = _read(paths, request, report)
-    undated = np.isnat(casts.time)
+    undated = np.isnat(casts.time) | _is_mistyped(casts.time)
     if undated.all():
         raise InputError(
             f"{source} gives no dates, which a history needs: name their column with "
             "--column time=NAME, or read it as casts"
         )
-    report.drop(undated.sum(), "cast", "with no date")
+    report.drop(undated.sum(), "cast", "with no possible date")
     casts, moored = casts.select(~undated), product == MOORING
     histories = [
         _history(part, paths, report, moored=moored).assign_coords(lat=lat, lon=lon)
@@ -86,17 +73,12 @@ def read_observed_history(paths: Sequence[Path], **options: Any) -> xr.Dataset:
     return _described(data, paths, report, product=product, sampling=sampling)
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def _product(path: Path) -> str | None:
-    if _suffix(path) in NETCDF_SUFFIXES:
-        with open_netcdf(path) as file:
-            return ARGO if argo.is_argo(file) else MOORING if moorings.is_mooring(file) else None
-    if _suffix(path) in INSTRUMENTS:
-        return INSTRUMENTS[_suffix(path)][0]
-    return TABLE if _suffix(path) in TABLE_SUFFIXES else None
+def _is_mistyped(time: NDArray[np.datetime64]) -> Mask:
+    """Casts in the future, and years after all others, as when 2051 is typed for 2015."""
+    now = np.datetime64("now")
+    past, future = time[time <= now], time[time > now]
+    detached = past.size > future.size > 0 and future.min() - past.max() > np.timedelta64(730, "D")
+    return (time > now) & detached
 
 
 def _label(paths: Sequence[Path]) -> str:
@@ -105,33 +87,10 @@ def _label(paths: Sequence[Path]) -> str:
 
 def _read(paths: Sequence[Path], request: Request, report: Report) -> tuple[Casts, str]:
     """The asked casts of all files, and the names of their products."""
-    files: dict[str | None, list[Path]] = {}
-    for path in map(Path, paths):
-        files.setdefault(_product(path), []).append(path)
-    if None in files:
-        raise InputError(f"{files[None][0]} holds no casts: read it apart from the observations")
-    parts: list[tuple[str, Casts]] = []
-    strays: list[NotCastsError] = []
-    for product, group in files.items():
-        if product in (ARGO, MOORING):
-            read = argo.read_argo if product == ARGO else moorings.read_moorings
-            parts.append((product, read(group, report)))
-        elif product == TABLE:
-            for path in group:
-                try:
-                    parts.append((product, read_table(path, request, report)))
-                except NotCastsError as stray:
-                    strays.append(stray)
-        else:
-            parts += [(str(product), INSTRUMENTS[_suffix(p)][1](p, report)) for p in group]
-    if not parts:
-        raise strays[0]
-    for skipped in strays:  # a folder of casts often has notes or a station list in it too
-        notify(f"skipped {skipped}")
-    casts = concatenate([placed(part, request) for _, part in parts])
+    products = read_files(paths, request, report)
+    casts = concatenate(list(products.values()))
     casts.time[(casts.time < YEARS[0]) | (casts.time > YEARS[1])] = np.datetime64("NaT")
-    products = ", ".join(dict.fromkeys(product for product, _ in parts))
-    return asked_casts(casts, request, _label(paths), report), products
+    return asked_casts(casts, request, _label(paths), report), ", ".join(products)
 
 
 def _with_depth(casts: Casts, report: Report) -> Casts:
@@ -195,4 +154,6 @@ def _described(data: xr.Dataset, paths: Sequence[Path], report: Report, **about:
     if report.dropped:
         notify(f"{_label(paths)}: dropped {report.losses()}")
     about |= {"conversions": "; ".join(report.conversions), "dropped": report.losses()}
+    if report.simulated:
+        about["simulated"] = "true"
     return with_attributes(data).assign_attrs(about)

@@ -9,10 +9,11 @@ from sonocline.io.units import to_standard
 
 @dataclass
 class Report:
-    """Gathers, over all files, the lines that end in `conversions` and `dropped`."""
+    """Gathers, over all files, the lines that end in `conversions` and `dropped`, and any label."""
 
     conversions: dict[str, None] = field(default_factory=dict)
     dropped: Counter[tuple[str, str]] = field(default_factory=Counter)
+    simulated: bool = False
 
     def note(self, conversion: str | None) -> None:
         """Record a conversion, once however often it is made."""

@@ -19,12 +19,13 @@ FINE_STEP = 5.0  # m; a probe samples at least this closely
 
 def read_asvp(path: Path, report: Report) -> Casts:
     """Kongsberg: `( SoundVelocity version id time lat lon ... )`, then depth and speed."""
-    header, *rows = read_lines(path)
+    lines = read_lines(path)
+    header = lines[0]
     if "soundvelocity" not in header.lower():
         raise InputError(f"{path} does not start with '( SoundVelocity': export it again as .asvp")
     time, lat, lon = _fields(header.replace("(", " "), skip=3, count=3)
     time = time.ljust(14, "0")  # the seconds are optional
-    return _cast(path, rows, report, time=_time(time, "%Y%m%d%H%M%S"), lat=lat, lon=lon)
+    return _cast(path, lines, report, time=_time(time, "%Y%m%d%H%M%S"), lat=lat, lon=lon)
 
 
 def read_svp(path: Path, report: Report) -> Casts:
@@ -38,7 +39,7 @@ def read_svp(path: Path, report: Report) -> Casts:
         day, clock, lat, lon = _fields(lines[start], skip=1, count=4)
         time = _time(f"{day} {clock}", "%Y-%j %H:%M:%S", "%Y-%j %H:%M", "%Y-%m-%d %H:%M:%S")
         part = f" {number}" * (len(starts) > 1)
-        rows = lines[start + 1 : end]
+        rows = lines[start:end]
         sections.append(_cast(path, rows, report, time=time, lat=lat, lon=lon, part=part))
     return concatenate(sections)
 
@@ -90,6 +91,8 @@ def _cast(
     north, east = parse_angle(lat), parse_angle(lon)
     if north == east == 0:  # what these programs write when they have no position
         north = east = np.nan
+    # This library's own exports say so in their first lines.
+    report.simulated |= any("SIMULATED" in line for line in lines[:3])
     samples = without_padding(downcast({"depth": depth, "sound_speed": speed}, report), report)
     return Casts.single(samples, name=path.stem + part, time=time, lat=north, lon=east)
 

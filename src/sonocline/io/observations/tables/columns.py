@@ -13,7 +13,7 @@ WEAK = 100  # names of this rank or later count only where the table has no bett
 # Those after None are too short or too vague to be trusted beside another.
 NAMES: dict[str, tuple[str | None, ...]] = {
     "depth": (
-        "depth(?:real|actual|measured)|(?:sample|sampling|bottle|sensor)depth",
+        "depth(?:real|actual|measured)|(?:sample|sampling|bottle|sensor|measured)depth",
         "depth|dep[hs]?|adepzz01(?:ulaa)?|profondeur|profundidade?|tiefe|(?:std|standard|r)depth",
         "(?:target|nominal)depth|depth(?:target|nominal)",
         None,
@@ -43,7 +43,7 @@ NAMES: dict[str, tuple[str | None, ...]] = {
     "lat": ("lat(?:itude|itud)?",),
     "lon": ("lon(?:gitude|gitud|g)?",),
     "time": (
-        "(?:iso)?(?:datetime|timestamp|dateandtime).*utc|yyyymmddthhmm[sz]*",
+        "(?:iso)?(?:datetime|timestamp|dateandtime)(?!end).*utc|yyyymmddthhmm[sz]*",
         "(?:iso)?(?:datetime|timestamp|dateandtime)(?!end).*",
         "date|datum|fecha|yyyymmdd|mondayyr|(?:mmdd|ddmm)(?:yy)+|yymmdd|yearmonth|yyyymm|juld",
         "time|hhmm(?:ss)?|timeofday|heure|hora|uhrzeit",
@@ -55,6 +55,7 @@ NAMES: dict[str, tuple[str | None, ...]] = {
     "yearday": ("dayofyear|doy|yearday|yday|julianday",),
     "hour": ("hour|hr|hh",),
     "minute": ("minute|min|mn",),
+    "simulated": ("simulated",),
     "cast": (
         "(?:cruise|crn|expocode|platform|station|sta|stn|(?:hydro)?cast|profile|event|cycle|site)"
         "(?:id|no|nr|num|number|nbr|name|code)?|cstcnt",

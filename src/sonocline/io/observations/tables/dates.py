@@ -38,10 +38,9 @@ def parse_dates(texts: list[str], *, order: str | None, where: str, layout: str 
     """
     stated = _stated_order(layout)
     filled = [text for text in texts if text]
-    probe = pd.to_numeric([text.replace(",", ".") for text in filled[:50]], errors="coerce")
-    if 2 * np.isfinite(probe).sum() > len(probe):
-        values = pd.to_numeric([text.replace(",", ".") for text in texts], errors="coerce")
-        return _from_numbers(np.asarray(values, float), order or stated, layout, where)
+    probe = to_numbers(filled[:50])
+    if 2 * np.isfinite(probe).sum() > probe.size:
+        return _from_numbers(to_numbers(texts), order or stated, layout, where)
     times = _parsed(texts, "ISO8601")
     rest = np.flatnonzero(np.isnat(times))
     if rest.size:
@@ -64,7 +63,7 @@ def parse_clocks(texts: list[str], *, layout: str = "") -> Floats:
             seconds[row] = int(hour) * 3600 + int(clock[2]) * 60 + float(clock[3] or 0)
     if not np.isnan(seconds).all():
         return seconds
-    values = np.asarray(pd.to_numeric(texts, errors="coerce"), float)
+    values = to_numbers(texts)
     values = np.where((values >= 0) & (values < 240000), values, np.nan)
     largest = np.nanmax(values, initial=0)
     if (np.nan_to_num(values) % 1).any():
@@ -103,6 +102,12 @@ def after(start: Times | np.datetime64, seconds: Floats) -> Times:
     """`start` plus `seconds`, or NaT where they are not a sensible number."""
     sensible = np.where(np.abs(seconds) < 1e12, np.round(seconds), np.nan)
     return start + sensible.astype("timedelta64[s]")
+
+
+def to_numbers(texts: list[str]) -> Floats:
+    """Texts as numbers, with either decimal mark; NaN for any that is not one."""
+    values = np.asarray(pd.to_numeric([t.replace(",", ".") for t in texts], errors="coerce"), float)
+    return np.where(np.abs(values) < 1e15, values, np.nan)
 
 
 def _parsed(texts: list[str], layout: str) -> Times:
@@ -145,10 +150,11 @@ def _year_first(texts: list[str], order: str | None, where: str) -> list[str]:
 
 
 def _from_numbers(values: Floats, order: str | None, layout: str, where: str) -> Times:
-    values = np.where(np.isfinite(values), values, np.nan)
     if since := re.search(r"(?i)(second|minute|hour|day)s? +since +([\d:T .-]+)", layout):
         return after(parse_date(since[2]), values * _SECONDS_IN[since[1].lower()])
     typical = np.median(values[values > 0]) if (values > 0).any() else 0
+    if (np.abs(values) < 100).sum() > 20:  # seconds since the instrument was switched on
+        typical = 0
     if 1800 <= typical < 2200:
         return from_decimal_years(values)
     if 1800e4 <= typical < 2200e4 and order in (None, "ymd"):

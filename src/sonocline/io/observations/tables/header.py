@@ -142,7 +142,7 @@ def _flags(names: list[str], columns: dict[int, Column]) -> dict[int, int]:
 
 def _is_data(header: Header, line: str) -> bool:
     cells = header.split(line)
-    return not line.startswith(("#", "%", "//")) and any(
+    return any(
         at < len(cells) and _STARTS_WITH_NUMBER.match(cells[at])
         for at in header.of("depth", "pressure")
     )

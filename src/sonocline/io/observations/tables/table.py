@@ -41,6 +41,8 @@ def read_table(path: Path, request: Request, report: Report) -> Casts:
 
 
 def _casts(sheet: Sheet, name: str, request: Request, report: Report) -> Casts:
+    for at in sheet.header.of("simulated"):
+        report.simulated |= "true" in {str(label).lower() for label in sheet.cells[at].unique()}
     samples = measurements(sheet, request, report)
     times = row_times(sheet, request)
     keys = pd.DataFrame(

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from sonocline.conventions import Floats
 from sonocline.errors import InputError, choose
@@ -16,7 +15,7 @@ from sonocline.io.observations.tables.dates import Times
 from sonocline.io.observations.tables.sheets import Sheet
 from sonocline.io.request import Request
 
-_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+_MONTHS = {name.lower(): str(number) for number, name in enumerate(calendar.month_abbr) if name}
 _ELAPSED = r"(?i)s|secs?|seconds?|ms|min|minutes"
 
 
@@ -52,17 +51,14 @@ def _sources(
     order = choose(dates.ORDERS, request.dates, "order of dates") if request.dates else None
     split = _split_dates(sheet)
     dated = False
-    for at, column in sheet.header.of("time").items():
-        cells, where = sheet.cells[at], f"{sheet.where}: column {column.name!r}"
-        if re.fullmatch(_ELAPSED, column.units) or cells.isna().all():
+    columns = sheet.header.of("time")
+    # Of equally good names, the column that is fullest belongs to these samples.
+    for at in sorted(columns, key=lambda at: (columns[at].rank, -sheet.cells[at].count())):
+        column, cells = columns[at], sheet.cells[at]
+        if re.fullmatch(_ELAPSED, column.units) or not cells.cat.categories.size:
             continue
-        example = str(cells.loc[cells.first_valid_index()]).strip()
-        is_clock = re.search(r"(?i)time|hh|heure|hora|uhr", column.name) and re.fullmatch(
-            r"(?i)(1899-12-3\d )?\d\d?[:h].*"
-            + r"|-?\d{0,6}(\.\d*)?" * (dated or split is not None),
-            example,
-        )
-        if is_clock:
+        example, where = cells.cat.categories[0], f"{sheet.where}: column {column.name!r}"
+        if _is_clock(column.name, example, beside_date=dated or split is not None):
             clocks.append(at)
         elif not dated:
             layout = _layout(sheet, at, request)
@@ -83,11 +79,17 @@ def _sources(
         yield split
 
 
+def _is_clock(name: str, example: str, *, beside_date: bool) -> bool:
+    """A bare number is a time of day only in a column that is named so, beside the date."""
+    if re.fullmatch(r"(1899-12-3\d )?\d\d?[:h].*", example):
+        return True
+    named = re.search("(?i)time|hh|heure|hora|uhr", name) and "date" not in name.lower()
+    return bool(beside_date and named and re.fullmatch(r"-?\d{0,6}([.,]\d*)?", example))
+
+
 def _part(sheet: Sheet, role: str) -> Floats | None:
     def parse(texts: list[str]) -> Floats:
-        named = [_MONTHS.get(text[:3].lower(), text.replace(",", ".")) for text in texts]
-        values = np.asarray(pd.to_numeric(named, errors="coerce"), float)
-        return np.where(np.isfinite(values), values, np.nan)
+        return dates.to_numbers([_MONTHS.get(text[:3].lower(), text) for text in texts])
 
     return next((each_distinct(sheet.cells[at], parse) for at in sheet.header.of(role)), None)
 
