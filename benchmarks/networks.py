@@ -25,7 +25,7 @@ PLAIN = runpy.run_path(str(HERE.parent / "tests/neural/plain.py"))["sta_convlstm
 CASES = {
     "profile": ((1, 1, 58), 24, 16, 3, {"ConvLSTM2D": (58, 1), "ConvLSTM1D": (58,)}),
     "keras-region": ((10, 10, 58), 4, 1, 1, {"ConvLSTM3D": (10, 10, 58)}),
-    "region": ((10, 10, 58), 24, 1, 1, {"Conv3d": None}),
+    "region": ((10, 10, 58), 12, 2, 1, {"Conv3d": None}),
     "full": ((20, 20, 58), 24, 1, 1, {}),
 }
 

@@ -13,7 +13,7 @@ from sonocline.neural.networks import Network
 from sonocline.neural.recipes import Recipe
 from sonocline.neural.windows import Windows, from_field, wet_cells
 
-PASS_FLOATS = 250_000_000  # samples go through a network together while they need under 1 GB
+PASS_FLOATS = 750_000_000  # samples go through a network together while they need under 3 GB
 
 
 @dataclass

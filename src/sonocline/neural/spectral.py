@@ -29,29 +29,35 @@ _RESULT_TERMS = ((1, 1), (0, 1), (-1, 0))
 
 
 class _Transform(NamedTuple):
-    """A linear map from `(y, x, ...)` to the three terms of each wavenumber, on `(term, ...)`.
+    """A linear map from `(sample, y, x, ...)` to each wavenumber's `(sample, term, ...)`.
 
-    The terms are made and taken a row of wavenumbers at a time, and so are never all held.
+    The terms pass through one buffer, a row of wavenumbers at a time. No whole spectrum is ever
+    held, and fresh memory for each row would cost more than the arithmetic.
     """
 
     along_y: Tensor  # (row and part, y)
     along_x: Tensor  # (wavenumber and term, part and x)
 
     def __call__(self, values: Tensor) -> Iterator[Tensor]:
-        parts = self.along_y @ values.reshape(len(values), -1)
-        for row in parts.view(len(parts) // 2, self.along_x.shape[1], -1):
-            yield from (self.along_x @ row).view(-1, 3, *values.shape[2:])
+        """Yield each wavenumber's terms, which must be copied if they are to be kept."""
+        count, shape = len(values), values.shape[3:]
+        flat, row = values.flatten(2), values.new_empty(count, len(self.along_x), prod(shape))
+        for waves in self.along_y.split(2):
+            parts = torch.bmm(waves.expand(count, -1, -1), flat).view(count, -1, prod(shape))
+            torch.bmm(self.along_x.expand(count, -1, -1), parts, out=row)
+            yield from row.view(count, -1, 3, *shape).unbind(1)
 
-    def adjoint(self, terms: Iterator[Tensor], shape: tuple[int, ...]) -> Tensor:
-        """The transposed map, for terms that are each of this shape."""
-        parts = self.along_y.new_empty(len(self.along_y) // 2, self.along_x.shape[1], prod(shape))
-        row = parts.new_empty(len(self.along_x) // 3, 3, *shape)
-        for part in parts:
-            for wavenumber in row:
+    def adjoint(self, terms: Iterator[Tensor], count: int, shape: tuple[int, ...]) -> Tensor:
+        """The transposed map, onto `(count, y, x, *shape)`."""
+        y, x = self.along_y.shape[1], self.along_x.shape[1] // 2
+        values = self.along_y.new_zeros(count, y, x * prod(shape))
+        row = values.new_empty(count, len(self.along_x), prod(shape))
+        for waves in self.along_y.split(2):
+            for wavenumber in row.view(count, -1, 3, *shape).unbind(1):
                 wavenumber.copy_(next(terms))
-            torch.mm(self.along_x.T, row.view(len(self.along_x), -1), out=part)
-        values = self.along_y.T @ parts.view(len(self.along_y), -1)
-        return values.view(len(values), -1, *shape)
+            parts = torch.bmm(self.along_x.T.expand(count, -1, -1), row).view(count, 2, -1)
+            values.baddbmm_(waves.T.expand(count, -1, -1), parts)
+        return values.view(count, y, x, *shape)
 
 
 def _transform(
@@ -96,8 +102,8 @@ class Spectral:
         self.length, self.outputs, self.inputs = kernel.shape[2:]
         # With the outputs ahead of depth, the terms are born in the layout that `Direct` keeps.
         self.wavenumbers = [
-            Direct(terms.flatten(0, 1).transpose(0, 1)[None, None], groups=3)
-            for terms in self.kernel(kernel.transpose(2, 3))
+            Direct(terms.clone().flatten(0, 2).transpose(0, 1)[None, None], groups=3)
+            for terms in self.kernel(kernel.transpose(2, 3)[None])
         ]
 
     def apply(self, field: Tensor) -> Tensor:
@@ -115,18 +121,18 @@ class Spectral:
         factors = _analyse(self.field, field), _analyse(self.result, gradient)
         products = map(Direct.kernel_gradient, self.wavenumbers, *factors)
         terms = (product[0, 0].transpose(0, 1).unflatten(0, (3, -1)) for product in products)
-        return self.kernel.adjoint(terms, (self.outputs, self.length, self.inputs)).transpose(2, 3)
+        shape = self.outputs, self.length, self.inputs
+        return self.kernel.adjoint(terms, 1, shape)[0].transpose(2, 3)
 
 
 def _analyse(transform: _Transform, field: Tensor) -> Iterator[Tensor]:
     """Each wavenumber as a profile, with its three terms as groups of channels."""
-    for terms in transform(field.movedim(0, 2)):
-        yield terms.movedim(0, 2).flatten(2)[:, None, None]
+    return (terms.transpose(1, 2).flatten(2)[:, None, None] for terms in transform(field))
 
 
 def _synthesise(
     transform: _Transform, profiles: Iterator[Tensor], like: Tensor, channels: int
 ) -> Tensor:
     """The adjoint of `_analyse`."""
-    terms = (profile[:, 0, 0].unflatten(2, (3, -1)).movedim(2, 0) for profile in profiles)
-    return transform.adjoint(terms, (len(like), like.shape[3], channels)).movedim(2, 0)
+    terms = (profile[:, 0, 0].unflatten(2, (3, -1)).transpose(1, 2) for profile in profiles)
+    return transform.adjoint(terms, len(like), (like.shape[3], channels))
