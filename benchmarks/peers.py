@@ -30,9 +30,9 @@ class AutoEts(RollingModel):
 
         forecasts = np.full((len(origins), leads, *history.shape[1:]), np.nan, np.float32)
         for cell in map(tuple, np.argwhere(state.fitted.count("fitted_month").values > 12)):
-            model = AutoETS(season_length=12).fit(_filled(state.fitted.values[:, *cell]))
+            model = AutoETS(season_length=12).fit(without_gaps(state.fitted.values[:, *cell]))
             for row, origin in enumerate(origins):
-                seen = _filled(history.values[:origin, *cell])
+                seen = without_gaps(history.values[:origin, *cell])
                 forecasts[row, :, *cell] = model.forward(seen, h=leads)["mean"]
         return forecasts
 
@@ -56,7 +56,7 @@ class Chronos2(Model):
         return xr.Dataset(), self.hindcast(xr.Dataset(), history, origins, leads)
 
 
-def _filled(series: Floats) -> Floats:
+def without_gaps(series: Floats) -> Floats:
     """Fill gaps, which AutoETS cannot take, by interpolating the anomaly from the monthly means."""
     values = pd.Series(series, dtype=float)
     normal = values.groupby(values.index % 12).transform("mean").fillna(values.mean())

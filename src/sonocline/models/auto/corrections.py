@@ -11,9 +11,8 @@ from sonocline.models.pooling import dot_products, nearness, pooled
 
 CORRECTED_LEADS = 12
 # A correction is a sum of three decays with the lead, so that the leads share their evidence.
-LEAD_SHAPES = np.linalg.qr(
-    np.exp(-np.arange(CORRECTED_LEADS, dtype=np.float32)[:, None] / np.float32([0.7, 2, 4]))
-).Q
+_DECAYS = np.exp(-np.arange(CORRECTED_LEADS)[:, None] / [0.7, 2, 4])
+LEAD_SHAPES = np.linalg.qr(_DECAYS).Q.astype(np.float32)
 # Each penalty is worth this many months of evidence that there is nothing to correct.
 LOCAL_PENALTY = 80
 MODAL_PENALTY = 100

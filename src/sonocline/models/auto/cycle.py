@@ -80,9 +80,8 @@ def later_shifts(departures: Floats, counted: Mask, years: Floats, detail: Float
         np.pad(x, padding).reshape(*cells, -1, 12).cumsum(-2, np.float32)
         for x in (departures * counted, counted)
     )
-    gain = np.minimum(1.5 * detail, 1)[..., None, None] / np.maximum(
-        count + years[..., None, None], 1
-    )
+    trust = np.minimum(1.5 * detail, 1)[..., None, None]
+    gain = trust / np.maximum(count + years[..., None, None], 1)
     return (gain * total).reshape(*cells, -1)[..., : months + 12]
 
 

@@ -88,7 +88,7 @@ class Auto(RollingModel):
     def calibrate(self, history: xr.DataArray, leads: int, seed: int) -> tuple[xr.Dataset, Floats]:
         """Forecast the last third with the level filters alone, fitted to the years before it.
 
-        That costs a third of a whole second fit, and overstates the errors by about 1%.
+        That costs a third of a whole second fit, and overstates the errors by about 2%.
         """
         values, months = history.values.T.copy(), calendar_months(history)
         start = len(months) - len(months) // 3

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+import xarray as xr
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sonocline
+from sonocline.models.auto import Auto
+
+
+def forecast(history, leads=12):
+    return Auto().predict(Auto().fit(history, leads, 0), history, leads)
+
+
+def ratio_to(baseline, history, test_from, lead):
+    scores = sonocline.backtest(history, test_from=test_from, leads=lead)
+    rmse = scores.rmse.sel(lead=lead)
+    return rmse.sel(model="auto") / rmse.sel(model=baseline)
+
+
+@pytest.fixture
+def columns(red_noise):
+    """Three columns: one whole, one with a sea floor, and one with gaps."""
+    history = red_noise(depths=7, station=range(3)).astype(np.float32)
+    history[:, 4:, 1] = np.nan
+    history.values[np.random.default_rng(0).random(120) < 0.3, :, 2] = np.nan
+    return history
+
+
+def test_a_column_is_the_same_to_the_last_bit_in_any_batch(columns):
+    def hindcast(history):
+        state, held_back = Auto().calibrate(history[:90], 12, 0)
+        return np.concatenate([held_back, Auto().hindcast(state, history, np.arange(90, 121), 12)])
+
+    alone = [hindcast(columns[..., [station]]) for station in range(3)]
+    np.testing.assert_array_equal(np.concatenate(alone, -1), hindcast(columns))
+
+
+def test_a_hindcast_equals_the_forecast_from_the_shortened_history(columns):
+    state, origins = Auto().fit(columns[:60], 30, 0), np.array([1, 17, 60, 61, 75, 120])
+    shortened = [Auto().predict(state, columns[:origin], 30) for origin in origins]
+    np.testing.assert_allclose(Auto().hindcast(state, columns, origins, 30), shortened, atol=1e-3)
+
+
+def test_held_back_forecasts_have_not_seen_their_targets(columns):
+    changed = columns.copy()
+    changed[80:] += 50
+    first = [Auto().calibrate(history, 12, 0)[1][0] for history in (columns, changed)]
+    np.testing.assert_array_equal(*first)
+
+
+def test_a_forecast_does_not_depend_on_how_many_leads_were_asked_for(columns):
+    np.testing.assert_allclose(forecast(columns, 2), forecast(columns, 120)[:2], atol=1e-3)
+
+
+@pytest.mark.parametrize("factor", [1e-12, -3.0, 1e12])
+def test_units_do_not_matter(columns, factor):
+    anomaly = columns - 1500
+    np.testing.assert_allclose(forecast(factor * anomaly) / factor, forecast(anomaly), atol=2e-3)
+
+
+def test_a_constant_level_stays_constant_and_disturbs_no_other(columns):
+    constant, dry = columns.copy(), columns.copy()
+    constant[:, -1], dry[:, -1] = -1.8, np.nan
+    assert (forecast(constant)[:, -1] == np.float32(-1.8)).all()
+    np.testing.assert_allclose(forecast(constant)[:, :-1], forecast(dry)[:, :-1], atol=0.05)
+
+
+def test_a_wild_value_hardly_reaches_other_levels(columns):
+    state, wild = Auto().fit(columns, 12, 0), columns.copy()
+    wild[-1, 0] += 1000
+    change = Auto().predict(state, wild, 12) - Auto().predict(state, columns, 12)
+    assert np.nanmax(abs(change[:, 1:])) < 1.5
+
+
+def test_a_gap_at_the_end_is_like_a_longer_lead(columns):
+    whole = columns[..., :1]
+    state, ended = Auto().fit(whole, 12, 0), whole.copy()
+    whole[-4] += 3
+    ended[-4] += 3
+    ended[-3:] = np.nan
+    longer = Auto().predict(state, whole[:-3], 12)[3:]
+    remembered = longer - state.cycle.values[:9]
+    difference = Auto().predict(state, ended, 9) - longer
+    assert np.linalg.norm(difference) < 0.3 * np.linalg.norm(remembered)
+
+
+@pytest.mark.filterwarnings("error")
+@given(
+    months=st.integers(24, 150),
+    depths=st.integers(1, 5),
+    missing=st.sampled_from([0, 0.3, 0.9, 0.98]),
+    memory=st.sampled_from([0, 0.9, 0.999]),
+    seed=st.integers(0, 99),
+)
+def test_ten_years_ahead_stay_near_the_observed_range(
+    red_noise, months, depths, missing, memory, seed
+):
+    history = red_noise(months, memory, depths, seed, station=[0]).astype(np.float32)
+    history = history.where(np.random.default_rng(seed).random(history.shape) >= missing)
+    low, high = np.fmin.reduce(history.values), np.fmax.reduce(history.values)
+    distance = abs(forecast(history, 120) - (low + high) / 2)
+    assert (distance <= 1.5 * (high - low) + 1e-3)[:, ~np.isnan(low)].all()
+
+
+def test_it_learns_that_an_anomaly_sinks(red_noise):
+    history = red_noise(months=360, memory=0, depths=1, station=range(8))
+    levels = [history.shift(time=delay).drop_vars("depth") for delay in range(3)]
+    sinking = xr.concat(levels, "depth").assign_coords(depth=[0, 50, 100])
+    assert ratio_to("damped", sinking, "2025-01", lead=1)[1:].mean() < 0.8
+
+
+def test_it_learns_that_persistence_depends_on_the_season(red_noise):
+    history = red_noise(months=360, memory=0, station=range(8)) - 1500
+    for month in range(1, 360):
+        history.values[month] += (month % 12 < 6) * history.values[month - 1]
+    assert ratio_to("damped", history, "2025-01", lead=1).mean() < 0.97
+
+
+@pytest.mark.parametrize("years", [2, 3, 5])
+@pytest.mark.parametrize("memory", [0, 0.8])
+def test_a_short_history_does_no_worse_than_climatology(red_noise, years, memory):
+    history = red_noise(12 * years + 36, memory, station=range(20))
+    for lead in (1, 12):
+        assert ratio_to("climatology", history, f"{2000 + years}-01", lead).mean() < 1.01
+
+
+def test_it_beats_both_baselines_on_real_casts(real_data):
+    speed = sonocline.read(real_data / "records" / "bats.nc").sound_speed
+    scores = sonocline.backtest(speed, test_from="2018-07")
+    assert (scores.rmse_overall.idxmin("model") == "auto").all()
+    assert (abs(scores.coverage_overall.sel(model="auto") - 0.9) < 0.05).all()
