@@ -1,6 +1,7 @@
 """Any array with a `depth`, made into one water column; and arithmetic along its depth."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from sonocline.errors import InputError
 from sonocline.seawater.depth import depth_from_pressure
 
 DEEPEST = 12000.0
+# A profile that goes this far down, and under the charted floor, was extended to suit a sounder.
+MADE_UP = 5500.0
 DRAWS = "sound_speed_draws"
 # Wide of any natural water, and narrow enough to catch feet a second or the wrong variable.
 PLAUSIBLE_SPEEDS = (1300.0, 1900.0)
@@ -41,9 +44,9 @@ def one_column(data: xr.DataArray | xr.Dataset) -> xr.Dataset:
                 f"{label(water)} holds {size} profiles along {dim!r} where one is needed: "
                 f"use `sonocline profile`, or pick one with .isel({dim}=0)"
             )
-    water = true_depths(water.isel(dict.fromkeys(others, 0)).compute())
+    water = water.isel(dict.fromkeys(others, 0)).compute()
     speed = water.sound_speed.values
-    water = water.isel(depth=np.isfinite(speed) & (water.depth.values >= 0))
+    water = true_depths(water.isel(depth=np.isfinite(speed) & (water.depth.values >= 0)))
     if not water.sizes["depth"]:
         raise InputError(f"{label(water)} has no values here: choose a place and month with data")
     if np.nanmin(speed) < PLAUSIBLE_SPEEDS[0] or np.nanmax(speed) > PLAUSIBLE_SPEEDS[1]:
@@ -55,11 +58,15 @@ def one_column(data: xr.DataArray | xr.Dataset) -> xr.Dataset:
 
 
 def true_depths(water: xr.Dataset) -> xr.Dataset:
-    """Replace the nominal depths of pressure levels by those at the water's own latitude."""
-    if "pressure" not in water.coords or "lat" not in water.coords:
+    """Replace nominal levels by a cast's own depths, or those of the pressures at its latitude."""
+    if "measured_depth" in water.coords:
+        depth = water.measured_depth.fillna(water.depth).values.astype(float)
+    elif "pressure" in water.coords and "lat" in water.coords:
+        depth = depth_from_pressure(water.pressure.values, lat=float(water.lat.values.mean()))
+    else:
         return water
-    depth = depth_from_pressure(water.pressure.values, lat=float(water.lat.values.mean()))
-    return water.drop_vars("pressure").assign_coords(depth=("depth", depth, water.depth.attrs))
+    water = water.drop_vars(["pressure", "measured_depth"], errors="ignore")
+    return water.assign_coords(depth=("depth", depth, water.depth.attrs))
 
 
 def with_place(
@@ -129,7 +136,16 @@ def bottom_of(column: xr.Dataset, bottom: float | None = None) -> float:
         return float(column.bottom)
     lat, lon = scalar(column, "lat"), scalar(column, "lon")
     floor = np.nan if np.isnan(lat + lon) else float(sea_floor(lat=lat, lon=lon))
-    return checked_bottom(np.fmax(floor, column.depth.values[-1]))
+    return checked_bottom(floor_under(floor, column.depth.values[-1]))
+
+
+def floor_under(charted: Any, last: Any) -> Any:
+    """The charted floor, unless there is none or a profile's `last` row shows deeper water.
+
+    >>> floor_under(np.array([np.nan, 20, 4000, 4000]), np.array([8, 35, 1975, 12000]))
+    array([   8.,   35., 4000., 4000.])
+    """
+    return np.where(np.isnan(charted) | ((last > charted) & (last < MADE_UP)), last, charted)
 
 
 def interpolate(depth: Floats, values: Floats, levels: ArrayLike) -> Floats:

@@ -190,4 +190,6 @@ def temperature_for(speed: Floats, *, salinity: Floats, **place: Floats) -> Floa
 
 def fading(depth: Floats, join: Floats) -> Floats:
     """The share of a departure at `join` that is left at `depth`."""
-    return np.exp(-np.abs(depth - join) / np.interp(join, [0, 250], FADE))
+    # Upwards it hardly fades: a slope there would put a false bend into the mixed layer.
+    scale = np.where(depth < join, FADE[1], np.interp(join, [0, 250], FADE))
+    return np.exp(-np.abs(depth - join) / scale)

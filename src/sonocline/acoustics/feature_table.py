@@ -3,7 +3,7 @@
 import numpy as np
 
 from sonocline.acoustics.channels import channels
-from sonocline.acoustics.column import DEEPEST, interpolate, neighbours
+from sonocline.acoustics.column import DEEPEST, floor_under, interpolate, neighbours
 from sonocline.acoustics.extension import Filled, fill, levels_for, temperature_for
 from sonocline.conventions import Floats
 from sonocline.seawater.absorption import absorption
@@ -53,7 +53,7 @@ def tabulate(
         salinity: Like `speed`, and NaN where it is not known.
         *site: Latitude, longitude, month and floor, on `(...)`.
         depth: The levels.
-        charted: Whether the floor is from a chart, which any deeper value then overrules.
+        charted: Whether the floor is from a chart, which a deeper value may overrule.
         frequency: Hz.
         level: The share of draws that an interval holds.
     """
@@ -66,7 +66,7 @@ def tabulate(
         lat, lon, month, floor = (np.broadcast_to(x, wet.shape)[at].astype(float) for x in site)
         mean = speed[at]
         if charted:
-            floor = np.fmax(floor, depth[neighbours(mean)[0][:, -1]])
+            floor = floor_under(floor, depth[neighbours(mean)[0][:, -1]])
         grid = levels[: levels.searchsorted(max(floor.max(), depth[-1]), "right") + 1]
         water = (interpolate(depth, x, grid) for x in (mean, salinity[at]))
         filled = fill(grid, *water, lat=lat, lon=lon, month=month)

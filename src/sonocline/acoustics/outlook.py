@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,13 +11,13 @@ import xarray as xr
 
 from sonocline.acoustics.column import neighbours
 from sonocline.acoustics.extension import fading, month_of_year
-from sonocline.acoustics.uncertainty import atlas_modes, sample
+from sonocline.acoustics.uncertainty import extension_errors
 from sonocline.conventions import Floats, month_number
 from sonocline.errors import InputError
+from sonocline.models.draws import standard_draws
 from sonocline.models.fitted import FittedModel, fit
 from sonocline.models.history import FEWEST_MONTHS, origin_of
-from sonocline.models.intervals import half_width
-from sonocline.models.seasonal import calendar_months, monthly_means
+from sonocline.models.seasonal import calendar_months, monthly_means, target_months
 
 Basis = Literal["record", "forecast", "climatology"]
 # Nothing has checked a forecast this far ahead, so its band is widened by assumption.
@@ -40,6 +40,7 @@ class Outlook:
         fitter: Returns the fitted model for a history.
         draws: How many draws of the error an estimate has.
         seed: Fixes the draws.
+        window: The season that the draws are learnt from, as in `standard_draws`.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Outlook:
         fitter: Callable[[xr.DataArray], FittedModel],
         draws: int,
         seed: int,
+        window: tuple[float, int],
     ) -> None:
         values = history.values.reshape(*history.shape[:2], -1)
         if not len(observed := np.flatnonzero(np.isfinite(values).any((1, 2)))):
@@ -56,7 +58,8 @@ class Outlook:
                 "choose a place with data"
             )
         self._history, self._values = history[: observed[-1] + 1], values[: observed[-1] + 1]
-        self._fitter, self._draws, self._seed = fitter, draws, seed
+        self._fitter, self._draws, self._seed, self._window = fitter, draws, seed, window
+        self._month = cache(self._estimate)
         self._normal = monthly_means(self._values, calendar_months(self._history))
         self.last_observed = int(month_number(self._history.time.values[-1]))
 
@@ -93,19 +96,19 @@ class Outlook:
         mean = np.sum([weight * month.mean for weight, month in pairs], axis=0)
         return Estimate(mean, _scaled(errors, spread))
 
-    def _month(self, month: int) -> Estimate:
+    def _estimate(self, month: int) -> Estimate:
         lead = month - self.last_observed
         if (basis := self._basis(month)) == "record":
             return self._recorded(month)
         if basis == "forecast":
-            mean, spread, errors = _at_lead(self._forecast, lead)
-            return Estimate(mean, _scaled(errors, spread))
+            return self._forecast(self.model, lead)
         same_season = (lead - 1) % 12 + 1
-        mean, spread, errors = _at_lead(self._climatology, same_season)
-        if lead > 0:
-            nearer = _at_lead(self._forecast, min(same_season, self.model.leads))[1]
-            spread = WIDENING * np.fmax(spread, nearer)
-        return Estimate(mean, _scaled(errors, spread))
+        usual = self._forecast(self._climatology, same_season)
+        if lead <= 0:
+            return usual
+        nearer = self._forecast(self.model, min(same_season, self.model.leads))
+        spread = WIDENING * np.fmax(usual.errors.std(0), nearer.errors.std(0))
+        return Estimate(usual.mean, _scaled(usual.errors, spread))
 
     def _basis(self, month: int) -> Basis:
         if self._is_recorded(month):
@@ -126,32 +129,37 @@ class Outlook:
         anomaly = np.take_along_axis(anomaly, nearest, -1)
         share = np.where(np.isnan(anomaly), 0, fading(depth, depth[nearest]))
         mean = normal + share * np.nan_to_num(anomaly)
-        noise = sample(atlas_modes(depth), self._draws, np.random.default_rng([self._seed, 1]))
-        errors = noise[:, :, None] * np.sqrt(1 - share.T**2) + 0 * mean.T
+        random = np.random.default_rng([self._seed, 1])
+        errors = (extension_errors(depth, nearest, share, self._draws, random) + 0 * mean).mT
         return Estimate(mean.T.astype(np.float32), errors.astype(np.float32))
 
     @cached_property
-    def _forecast(self) -> xr.Dataset:
-        return self.model.predict(self._history, draws=self._draws)
+    def _climatology(self) -> FittedModel:
+        return fit(self._history, "climatology", seed=self._seed)
 
-    @cached_property
-    def _climatology(self) -> xr.Dataset:
-        model = fit(self._history, "climatology", seed=self._seed)
-        return model.predict(self._history, draws=self._draws)
+    def _forecast(self, model: FittedModel, lead: int) -> Estimate:
+        """One month of what `predict` would give, without the cost of drawing all the others."""
+        history = model.checked(self._history).sound_speed
+        origins = np.array([len(history)])
+
+        def finish(
+            batch: xr.DataArray, mean: Floats, spread: Floats, error: xr.Dataset
+        ) -> xr.Dataset:
+            months = target_months(batch, origins, lead)[0]
+            noise = standard_draws(error, months, self._draws, [self._seed], self._window)[:, -1]
+            cells, errors = ("depth", "station"), _scaled(noise, spread[0, lead - 1])
+            return xr.Dataset(
+                {"speed": (cells, mean[0, lead - 1]), "errors": (("draw", *cells), errors)}
+            )
+
+        month, shape = model.evaluate(history, origins, finish, self._draws), self._values.shape[1:]
+        return Estimate(month.speed.values.reshape(shape), month.errors.values.reshape(-1, *shape))
 
 
 def _months_about(time: pd.Timestamp) -> tuple[list[int], list[float]]:
     first = int(month_number((time - pd.Timedelta(days=14)).to_datetime64()))
     share = float(month_of_year(time.to_datetime64()) % 1)
     return ([first, first + 1], [1 - share, share]) if share else ([first], [1.0])
-
-
-def _at_lead(forecast: xr.Dataset, lead: int) -> tuple[Floats, Floats, Floats]:
-    shape = (forecast.sizes["depth"], -1)
-    mean, upper = (forecast[f"sound_speed{n}"].values[lead - 1] for n in ("", "_upper"))
-    errors = forecast.sound_speed_draws.values[:, lead - 1] - mean
-    spread = (upper - mean) / half_width(forecast.level)
-    return mean.reshape(shape), spread.reshape(shape), errors.reshape(len(errors), *shape)
 
 
 def _scaled(errors: Floats, spread: Floats) -> Floats:

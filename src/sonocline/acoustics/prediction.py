@@ -14,11 +14,12 @@ from sonocline.acoustics.profiles import Profiles
 from sonocline.acoustics.stencil import stencil
 from sonocline.acoustics.thinning import thin
 from sonocline.acoustics.track import Track
-from sonocline.acoustics.uncertainty import atlas_modes, sample, scatter_modes
+from sonocline.acoustics.uncertainty import extension_errors, sample, scatter_modes, with_slab
 from sonocline.acoustics.update import Sighting, lasting, update
 from sonocline.conventions import Floats, distance_km, place_label
 from sonocline.errors import InputError
 from sonocline.io.computing import compute, is_lazy
+from sonocline.models.draws import BROAD_SEASON, NARROW_SEASON
 from sonocline.models.fitted import FittedModel
 from sonocline.models.history import as_history, provenance
 from sonocline.models.seasonal import calendar_months, monthly_means
@@ -39,6 +40,7 @@ class Predictor:
         reach: How many km a column that is not on a grid may be from a station.
         draws: How many draws of the error to make.
         seed: Fixes the draws.
+        for_cast: Whether a cast will update the profiles, which needs the surest covariance.
     """
 
     def __init__(
@@ -50,12 +52,14 @@ class Predictor:
         reach: float,
         draws: int,
         seed: int,
+        for_cast: bool,
     ) -> None:
         history = as_history(record[[n for n in ("sound_speed", "salinity") if n in record]])
         self.stencil = stencil(history, lat=track.lat, lon=track.lon, reach=reach)
         history = history.isel(self.stencil.columns)
         self._history = compute(history, "Reading") if is_lazy(history) else history
-        self.outlook = Outlook(self._history.sound_speed, fitter, draws, seed)
+        window = BROAD_SEASON if for_cast else NARROW_SEASON
+        self.outlook = Outlook(self._history.sound_speed, fitter, draws, seed, window)
         self._track, self._seed = track, seed
         self._known = true_depths(self._history).depth.values.astype(float)
         self._depth = levels_for(self._known, max(track.deepest, self._known[-1]))
@@ -113,9 +117,12 @@ class Predictor:
         )
         filled, own = self._filled(speed, time), slice(len(track.lat))
         errors = filled.carry(self._known, blend(estimate.errors).astype(float), own)
-        unknown = sample(atlas_modes(self._depth), len(errors), random)[:, None]
-        errors += unknown * np.sqrt(1 - filled.share[own] ** 2) - filled.speed[own]
+        join = self._depth.searchsorted(filled.join[own])
+        errors += extension_errors(self._depth, join, filled.share[own], len(errors), random)
+        errors -= filled.speed[own]
         mean, normal = np.split(filled.speed.astype(float), 2)
+        for station, column in enumerate(mean):
+            errors[:, station] = with_slab(self._depth, column, errors[:, station])
         profiles = Profiles(
             self._depth, mean, filled.salinity[own], normal, np.isnan(speed[own]), filled.held[0]
         )

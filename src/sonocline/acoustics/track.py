@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
-from sonocline.acoustics.column import check_position, checked_bottom
+from sonocline.acoustics.column import check_position, checked_bottom, floor_under
 from sonocline.atlas.floor import sea_floor, unit_vectors
 from sonocline.conventions import EARTH_RADIUS_KM, Floats, distance_km, place_label, wrap_longitude
 from sonocline.errors import InputError
@@ -46,9 +46,9 @@ def spot(*, lat: float, lon: float, bottom: float | None, sounded: float = 0.0) 
     """One station, with its floor at `bottom`, else at ETOPO's or a deeper `sounded` depth."""
     source = "as given"
     if bottom is None:
-        bottom, source = np.nan_to_num(sea_floor(lat=lat, lon=lon).item()), "ETOPO"
-        if sounded > bottom:
-            bottom, source = sounded, "the end of the cast, which is deeper than ETOPO"
+        charted = sea_floor(lat=lat, lon=lon).item()
+        bottom = float(floor_under(charted, sounded))
+        source = "ETOPO" if bottom == charted else "the end of the cast, which is deeper than ETOPO"
         if not bottom:
             raise InputError(
                 f"{place_label(lat=lat, lon=lon)} is on land in ETOPO: check the signs, "

@@ -7,7 +7,7 @@ Bermuda, Hawaii and Papa records; benchmarks/profile_accuracy.py checks the outc
 
 import numpy as np
 
-from sonocline.conventions import Floats
+from sonocline.conventions import Floats, Integers
 
 # The RMS error of the atlas in the open ocean: metres, and m/s.
 ATLAS_ERROR = ([0, 200, 700, 1000, 1400, 2000], [3.2, 2.6, 2.1, 1.5, 0.7, 0.45])
@@ -17,11 +17,19 @@ HEAVE = ([50, 500], [7.0, 24.0])
 STIRRING = ([0, 100, 300, 2000, 3000], [1.0, 0.9, 0.45, 0.35, 0.1])
 # The rise of speed with depth in water that is well mixed, which lifting does not change.
 ADIABATIC = 0.0165
+# Water counts as mixed while its speed has strayed from that rise by less than this, in m/s.
+MIXED = 0.25
 
 
-def atlas_modes(depth: Floats) -> Floats:
-    """The error of the atlas."""
-    return _smooth(depth, 0.7) * np.interp(depth, *ATLAS_ERROR)
+def extension_errors(
+    depth: Floats, join: Integers, share: Floats, count: int, random: np.random.Generator
+) -> Floats:
+    """Draws on `(draw, column, depth)` of the atlas' error, less what is mended from `join`.
+
+    `join` and `share` are on `(column, depth)`. On a row that has data the error is zero.
+    """
+    errors = sample(_smooth(depth, 0.7) * np.interp(depth, *ATLAS_ERROR), count, random)
+    return errors[:, None] - share * errors[:, join]
 
 
 def scatter_modes(depth: Floats, speed: Floats) -> Floats:
@@ -31,7 +39,27 @@ def scatter_modes(depth: Floats, speed: Floats) -> Floats:
     """
     heave = np.interp(depth, *HEAVE) * (np.gradient(speed, depth) - ADIABATIC)
     stirring = np.interp(depth, *STIRRING)
-    return np.concatenate([_smooth(depth, 0.4) * heave, _smooth(depth, 1.0) * stirring])
+    modes = np.concatenate([_smooth(depth, 0.4) * heave, _smooth(depth, 1.0) * stirring])
+    return with_slab(depth, speed, modes)
+
+
+def with_slab(depth: Floats, speed: Floats, errors: Floats) -> Floats:
+    """Draws or modes in which the mixed layer of `speed` errs as one, by its mean spread.
+
+    Errors learnt from all seasons would stratify a winter mixed layer, and hide its duct.
+    """
+    stratified = np.cumulative_sum(np.abs(np.diff(speed - ADIABATIC * depth)), include_initial=True)
+    mixed = np.exp(-((stratified / MIXED) ** 2))
+    slab, size = (
+        values + mixed * (np.average(values, -1, mixed, keepdims=True) - values)
+        for values in (errors, np.linalg.norm(errors, axis=0))
+    )
+    return slab * size / np.maximum(np.linalg.norm(slab, axis=0), 1e-12)
+
+
+def stretched(depth: Floats) -> Floats:
+    """A scale of depth on which errors are about equally tall: deep ones span more metres."""
+    return np.log1p(depth / 50)
 
 
 def sample(modes: Floats, count: int, random: np.random.Generator) -> Floats:
@@ -41,8 +69,7 @@ def sample(modes: Floats, count: int, random: np.random.Generator) -> Floats:
 
 
 def _smooth(depth: Floats, width: float) -> Floats:
-    """Bell curves of unit variance in all, `width` wide in log depth: deep errors are tall."""
-    stretched = np.log1p(depth / 50)
-    centres = np.arange(-width, stretched[-1] + 2 * width, width)
-    bells = np.exp(-(((stretched - centres[:, None]) / width) ** 2))
+    """Bell curves of unit variance in all, `width` wide in stretched depth."""
+    centres = np.arange(-width, stretched(depth[-1]) + 2 * width, width)
+    bells = np.exp(-(((stretched(depth) - centres[:, None]) / width) ** 2))
     return bells / np.sqrt((bells**2).sum(0))

@@ -12,15 +12,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from sonocline.acoustics.column import interpolate
-from sonocline.acoustics.uncertainty import sample
+from sonocline.acoustics.uncertainty import sample, stretched
 from sonocline.conventions import Floats, Integers
 
 # The days and kilometres over which each part is lost, from pairs of casts off Bermuda.
 SLOW = (40.0, 130.0)
 FAST = (3.0, 30.0)
 # The structure in a cast that says nothing of other depths, and the error of the probe, in m/s.
-FINE_STRUCTURE = 0.3
+FINE_STRUCTURE = 0.15
 PROBE = 0.1
+# A few hundred months leave chance correlations between far depths. They are tapered over this
+# much stretched depth. This and the fine structure were chosen on training years.
+TAPER = 1.5
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ def update(
     """
     rows, key = cast.rows, cast.rows[cast.key]
     slow_lasts, fast_lasts = lasts[0], lasts[1] * one_cast
-    slow_covariance = slow[:, key].T.astype(float) @ slow / len(slow)
+    apart = (stretched(depth[key, None]) - stretched(depth)) / TAPER
+    slow_covariance = slow[:, key].T @ slow / len(slow) * np.exp(-0.5 * apart**2)
     fast_covariance = modes[:, key].T @ modes
     covariance = slow_covariance + fast_covariance
     inverse = np.linalg.inv(covariance[:, key] + FINE_STRUCTURE**2 * np.eye(len(key)))

@@ -13,11 +13,11 @@ from sonocline.conventions import Floats, Integers
 from sonocline.models.seasonal import calendar_months
 
 KEPT_MONTHS = 240
-# The weight of errors from the opposite season: a winter mixed layer errs as one slab, a summer
-# thermocline does not.
-OFF_SEASON = 0.02
-# How fast the weight falls: to 0.6 a month away, and 0.1 at two months.
-SEASON_POWER = 16
+# How past months are weighted: the weight of the opposite season, and the power of the cosine that
+# falls to it. A narrow season gives lifelike shapes, since a winter mixed layer errs as one slab
+# and a summer thermocline does not. A broad one has more samples, and so a surer covariance.
+NARROW_SEASON = (0.02, 16)
+BROAD_SEASON = (0.25, 4)
 
 
 def fit_draws(history: xr.DataArray, normal: Floats, errors: Floats) -> xr.Dataset:
@@ -31,13 +31,19 @@ def fit_draws(history: xr.DataArray, normal: Floats, errors: Floats) -> xr.Datas
     )
 
 
-def standard_draws(state: xr.Dataset, months: Integers, count: int, seed: list[int]) -> Floats:
+def standard_draws(
+    state: xr.Dataset,
+    months: Integers,
+    count: int,
+    seed: list[int],
+    window: tuple[float, int] = NARROW_SEASON,
+) -> Floats:
     """Errors of unit variance on `(draw, lead, depth, station)`, for these calendar months."""
     past, *cells = state.surprises.shape
     surprises = state.surprises.values.reshape(past, -1).astype(np.float32)
     memory = state.memory.values.reshape(len(state.memory), -1)
     apart = (months[:, None] - np.arange(past)) * np.pi / 12
-    season = (OFF_SEASON + (1 - OFF_SEASON) * np.cos(apart) ** SEASON_POWER).astype(np.float32)
+    season = (window[0] + (1 - window[0]) * np.cos(apart) ** window[1]).astype(np.float32)
     norm = np.sqrt(season**2 @ surprises**2)
     draws = np.zeros((count, len(months), surprises.shape[1]), np.float32)
     for lead, kept in enumerate(memory[: len(months)]):

@@ -83,7 +83,7 @@ def _placed_like(column: xr.Dataset, other: xr.Dataset) -> xr.Dataset:
 
 
 def _floor(first: xr.Dataset, second: xr.Dataset) -> float:
-    """A profile's own floor; else ETOPO's, unless both go deeper, as they may to suit a sounder."""
+    """A profile's own floor; else ETOPO's, unless both profiles go deeper."""
     for column in (second, first):
         if "bottom" in column.variables:
             return float(column.bottom)

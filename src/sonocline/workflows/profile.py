@@ -27,8 +27,9 @@ from sonocline.workflows.casts import cast_distance, cast_for, separation
 from sonocline.workflows.forecast import fitted_model
 from sonocline.workflows.profile_summary import summarise
 
-# The draws that the band, the features and the update from a cast rest on, and for a section.
-ENSEMBLE = (2000, 400)
+# The draws that the band, the features and the depth error rest on; a section takes half as many.
+# A cast's update estimates a covariance from them, and takes twice as many.
+ENSEMBLE = 1000
 MOST_DRAWS = 10_000
 # The atlas alone is refused in water shallower than this (m) or nearer than this to land (km).
 SHELF, COAST = 200.0, 100.0
@@ -106,13 +107,15 @@ def profile(
 
     if data is not None:
         data = _record(data, reading | {"lat": track.lat, "lon": track.lon, "around": True})
-        ensemble = max(draws, ENSEMBLE[to is not None])
-        # Each station may draw on four columns, each of them forecast twelve months ahead.
-        size = 4 * 12 * 8 * ensemble * len(track.lat) * data.sizes["depth"]
+        ensemble = max(draws, ENSEMBLE * (1 if cast is None else 2) // (1 if to is None else 2))
+        # Each station may draw on four columns, each of them up to twelve months ahead.
+        size = 4 * 12 * 4 * ensemble * len(track.lat) * data.sizes["depth"]
         require_memory(size, what="the profile", mend="ask for fewer draws")
         fitter = partial(fitted_model, model=model, seed=seed, **(settings or {}))
         reach = max(REACH, reading.get("radius", 0))
-        predictor = Predictor(data, track, fitter, reach=reach, draws=ensemble, seed=seed)
+        predictor = Predictor(
+            data, track, fitter, reach=reach, draws=ensemble, seed=seed, for_cast=cast is not None
+        )
         profiles = predictor.profiles(time, cast=cast, one_cast=one_cast)
         attrs = (
             provenance(data) | _standing(predictor, time) | {"band": band.lower(), "level": level}
