@@ -42,6 +42,13 @@ def test_levels_that_few_casts_reach_are_left_out(history_of, station):
     assert history_of(table[(table.depth < 800) | (table.time < "2001-03")]).depth[-1] == 400
 
 
+def test_bottles_fired_hours_apart_still_make_a_profile(history_of, station):
+    table = station(months=24, depths=np.arange(3, 100, 12))
+    table["depth"] += np.random.default_rng(0).uniform(0, 1, len(table))
+    table["time"] += pd.to_timedelta(table.depth / 12, "h").dt.round("s")
+    assert history_of(table).temperature.notnull().all()
+
+
 def test_a_mistyped_year_does_not_become_the_last_month(history_of, station):
     table = station(months=5)
     history = history_of(

@@ -1,5 +1,6 @@
 """From the casts of one station to a monthly history. Each month is made of its own casts alone."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -25,6 +26,7 @@ def monthly_history(casts: Casts, names: list[str], *, moored: bool) -> xr.Datas
     levels = own_levels(casts.depth[measured], month[casts.cast[measured]])
     if levels is None:
         levels = standard_levels(casts.depth[measured].max())
+    casts = casts if moored else _with_lone_samples_joined(casts, month)
     summarise = _sensor_means if moored else _cast_medians
     fields = {name: summarise(casts, name, month, levels) for name in names}
     known = ~np.isnan(fields[names[0]])
@@ -36,6 +38,16 @@ def monthly_history(casts: Casts, names: list[str], *, moored: bool) -> xr.Datas
     )
     span = slice(months.min(initial=month[-1] + 1), months.max(initial=-1) + 1)
     return history.isel(time=span, depth=slice(covered[0], covered[-1] + 1))
+
+
+def _with_lone_samples_joined(casts: Casts, month: Integers) -> Casts:
+    """A month's casts of one sample make one cast, or most would fall between the levels."""
+    lone = np.flatnonzero(np.bincount(casts.cast) == 1)
+    if not lone.size:
+        return casts
+    number = np.arange(len(casts))
+    number[lone] = lone[np.searchsorted(month[lone], month[lone])]
+    return replace(casts, cast=number[casts.cast]).in_depth_order()
 
 
 def _cast_medians(casts: Casts, name: str, month: Integers, levels: Floats) -> Floats:

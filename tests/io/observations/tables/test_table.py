@@ -46,6 +46,11 @@ SAVED = {
     "HOT": "date,time,lat,lon,depth,temp,csal,bsal\nmmddyy,hhmmss,,,m,ITS-90,PSS-78,PSS-78\n"
     "031524,063000,-0.5,-64.25,10,20.5,35.25,35\n031524,063000,-0.5,-64.25,1200,4.125,-9,34.5\n"
     "40224,180000,-0.5,-64.25,10,21.5,35.75,-9\n40224,180000,-0.5,-64.25,1200,4.375,34.5,-9\n",
+    "ICES": "yyyy-mm-ddThh:mm:ss.sss,Latitude [degrees_north],Longitude [degrees_east],"
+    "Depth (ADEPZZ01_ULAA) [m],Temperature (TEMPPR01_UPAA) [degC],Salinity (PSAL) [dmnless],"
+    "QV:ODV:Temperature (TEMPPR01_UPAA) [degC]\n"
+    + ROWS.replace("\n", ",0\n")
+    + "2024-04-02 18:00,-0.5,-64.25,500,9,,8\n",
     "ODV": "//<Version>ODV Spreadsheet</Version>\n"
     "Cruise\tStation\tmon/day/yr\thh:mm\tLatitude [degrees_north]\tLongitude [degrees_east]\t"
     "Bot. Depth [m]\tDepth [m]\tQF\tTemperature [~^o~#C]\tQF\tSalinity [psu]\tQF\n"
@@ -120,6 +125,18 @@ def test_a_log_with_a_time_on_each_row_is_split_at_its_pauses(casts_of):
     times = pd.Timestamp("2024-03-15") + pd.to_timedelta([0, 1, 2, 7200, 7201, 7202], "s")
     casts = casts_of(pd.DataFrame({"time": times, "depth": [1, 2, 3] * 2, "temp": 10}))
     assert dict(casts.sizes) == {"cast": 2, "depth": 3}
+
+
+def test_a_raw_castaway_file(casts_of):
+    heading = "% Cast time (UTC),2024-03-15 06:30:00\n% Cast time (local),2024-03-15 07:30:00\n"
+    heading += "% Default latitude,32\n% Start latitude,-0.5\n% Start longitude,-0.25\n% \n"
+    heading += "Time (Seconds),Pressure (Decibar),Temperature (Celsius),"
+    heading += "Conductivity (MicroSiemens per Centimeter)\n"
+    rows = "0.2,0.01,22,3\n0.4,1,15,42917\n0.6,2,15,42917\n0.8,3,15,42917\n1,2,16,42917\n"
+    cast = casts_of(heading + rows).squeeze()
+    assert (cast.time, cast.lat, cast.lon) == (np.datetime64("2024-03-15T06:30"), -0.5, -0.25)
+    assert cast.pressure.values.tolist() == [1, 2, 3]
+    np.testing.assert_allclose(cast.salinity, 35, atol=0.01)
 
 
 @pytest.mark.parametrize(

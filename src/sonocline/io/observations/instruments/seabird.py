@@ -12,6 +12,7 @@ from sonocline.io.observations.downcast import downcast, with_salinity
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.tables.dates import parse_date
 from sonocline.io.observations.text import parse_angle, read_lines
+from sonocline.io.units import UNITS, measures
 
 # By the description up to its first comma. Of two sensors, the first is read.
 QUANTITIES = {
@@ -46,8 +47,9 @@ def read_cnv(path: Path, report: Report) -> Casts:
     rejected = np.isnan(samples.pop("flag", np.zeros(len(lines) - end - 1)))
     report.drop(rejected.sum(), "row", "flagged as bad")
     samples = {name: values[~rejected] for name, values in samples.items()}
-    times = (re.search(f"(?i){label}{_DATE}", header) for label in _TIMES)
-    time = next((parse_date(found[1]) for found in times if found), None)
+    # A header that lists several casts does not say which of them this is.
+    times = (set(re.findall(f"(?i){label}{_DATE}", header)) for label in _TIMES)
+    time = next((parse_date(found.pop()) for found in times if len(found) == 1), None)
     samples = downcast(with_salinity(samples, report), report)
     return Casts.single(samples, name=path.stem, time=time, lat=lat, lon=lon)
 
@@ -63,8 +65,10 @@ def _columns(path: Path, header: str, rows: list[str], report: Report) -> dict[s
         quantity = QUANTITIES.get(label.strip().lower())
         if quantity is None or quantity in samples:
             continue
-        if quantity not in ("lat", "lon", "flag"):
-            units = "".join(re.findall(r"\[([^\]]*)\]", description)[:1])
+        units = description.removeprefix(label)
+        if quantity == "conductivity" and not measures(units, quantity):  # such as a ratio
+            continue
+        if quantity in UNITS:
             values = report.standard(values, quantity, units, where=f"{path}: {short}")
         samples[quantity] = values
     return samples

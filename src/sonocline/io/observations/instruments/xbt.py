@@ -58,13 +58,17 @@ def _columns(
     ]
     if titles and not names:
         names = re.split(r"(?<=\))[\s,-]+", lines[titles[-1]].strip(" /"))
-    table = number_rows(lines[max(titles, default=0) :], max(len(names), 1))
-    samples: dict[str, Floats] = {}
-    for name, values in zip(names, table.T, strict=False):
-        column = recognise(name)
-        if column and column.role in QUANTITIES and column.role not in samples:
-            where = f"{path}: {name}"
-            samples[column.role] = report.standard(values, column.role, column.units, where=where)
+    columns = {
+        column.role: (at, column)
+        for at, name in reversed(list(enumerate(names)))
+        if (column := recognise(name)) and column.role in QUANTITIES
+    }
+    width = 1 + max((at for at, _ in columns.values()), default=0)
+    table = number_rows(lines[max(titles, default=0) :], width)
+    samples = {
+        role: report.standard(table[:, at], role, column.units, where=f"{path}: {column.name}")
+        for role, (at, column) in columns.items()
+    }
     if "depth" not in samples or not len(table):
         raise InputError(f"{path} has no rows under a 'Depth (m)' heading: export it again as EDF")
     return samples

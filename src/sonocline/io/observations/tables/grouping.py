@@ -10,7 +10,9 @@ from sonocline.io.observations.casts import TIME, Casts
 from sonocline.io.observations.downcast import vertical
 from sonocline.io.observations.tables.cells import each_distinct
 
-PAUSE = np.timedelta64(10, "m")  # between rows with their own times, that starts a new cast
+PAUSE = np.timedelta64(
+    10, "m"
+)  # between rows with their own times, and no identifier, it ends a cast
 LONGEST_CAST = np.timedelta64(8, "h")
 _PLACE_AND_TIME = ["time", "lat", "lon"]
 
@@ -84,7 +86,7 @@ def _chained(runs: pd.DataFrame, labels: list[str]) -> Integers:
     order = np.lexsort((time, label))
     time, place = time[order], runs[["lat", "lon"]].to_numpy(float)[order]
     moved = (np.abs(np.diff(place, axis=0)) > 0.05).any(axis=1)
-    paused = (np.diff(time) > PAUSE) | np.diff(np.isnat(time))
+    paused = (np.diff(time) > (LONGEST_CAST if labels else PAUSE)) | np.diff(np.isnat(time))
     new = np.r_[True, (np.diff(label[order]) != 0) | paused | moved]
     elapsed = np.nan_to_num((time - time[new][np.cumsum(new) - 1]) / LONGEST_CAST).astype(int)
     chained = np.empty_like(order)

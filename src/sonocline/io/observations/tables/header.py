@@ -65,7 +65,7 @@ def find_header(lines: list[str], named: Mapping[str, str], where: str) -> Heade
             return replace(header, first_row=number)
         if found := _as_header(line, named):
             header = replace(found, preamble=tuple(lines[:number]))
-        elif header and number == len(header.preamble) + 1:
+        elif header and not any(map(str.strip, lines[len(header.preamble) + 1 : number][:3])):
             header = _with_units(header, header.split(line.lstrip("#%/ ")))
     return None if named else _bare_profile(lines)
 
@@ -157,7 +157,7 @@ def _with_units(header: Header, cells: list[str]) -> Header:
     columns = {
         at: replace(column, units=column.units or cells[at].strip("()[] -"))
         for at, column in header.columns.items()
-        if at < len(cells)
+        if at < len(cells) and squash(cells[at])
     }
     return replace(header, columns=header.columns | columns)
 
