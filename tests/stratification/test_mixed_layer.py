@@ -41,9 +41,10 @@ def test_agrees_with_holte_and_talleys_thresholds(real_data):
     table.index = [f"{row.float:.0f}_{row.cycle:03.0f}" for row in table.itertuples()]
     casts = read_casts(sorted(folder.glob("*.nc")))
     assert casts.sizes["cast"] == 136
+    names = [name.removeprefix("R") for name in casts["name"].values]
     for method, column in {"temperature": "temp", "density": "density"}.items():
         found = gsw.p_from_z(-mixed_layer_depth(casts, method=method).values, casts.lat.values)
-        miss = np.abs(found - table.loc[casts["name"].values, f"{column}_threshold"].values)
+        miss = np.abs(found - table.loc[names, f"{column}_threshold"].values)
         print(
             method,
             np.median(miss),

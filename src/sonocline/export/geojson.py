@@ -27,8 +27,8 @@ def write_geojson(
     """Write what `thermocline`, `lateral_boundary` or `thermocline_forecast` returned.
 
     A map gives a MultiPolygon for each month, whose `depth` is null, around the columns that have
-    a layer, and one for each of `depths` that a layer reaches (by default the data's levels). A month
-    without data gives none.
+    a layer, and one for each of `depths` that a layer reaches (by default the data's levels).
+    A month without data gives none.
     """
     if not isinstance(result, xr.Dataset) or "present" not in result:
         raise InputError(f"{path}: GeoJSON is for a thermocline: write this result as .nc or .csv")

@@ -74,7 +74,7 @@ class Axis:
         One kernel width cannot suit levels that are both 5 m and 100 m apart. Plain level numbers
         would put a kink into a profile wherever the spacing changes, so the count is smoothed.
         """
-        step = np.ptp(self.coarse) / (len(self.coarse) - 1)
+        step = float(np.ptp(self.coarse)) / (len(self.coarse) - 1)
         if self.period or np.allclose(np.diff(self.coarse), step, rtol=1e-2):
             return replace(
                 self, coarse=self.coarse / step, fine=self.fine / step, period=self.period / step

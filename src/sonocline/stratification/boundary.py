@@ -51,7 +51,7 @@ def lateral_boundary(
     ).assign_attrs(levels=levels.tolist())
 
 
-def is_map(layers: xr.Dataset) -> bool:
+def is_map(layers: xr.DataArray | xr.Dataset) -> bool:
     """Whether there are cells side by side in both latitude and longitude."""
     return min(layers.sizes.get(dim, 0) for dim in ("lat", "lon")) > 1
 

@@ -2,12 +2,14 @@
 
 import math
 import numbers
+from typing import TypeVar, cast
 
 import numpy as np
 import xarray as xr
 
-from sonocline.conventions import Labelled
 from sonocline.errors import InputError
+
+Data = TypeVar("Data", bound=xr.DataArray | xr.Dataset)
 
 
 def require_number(
@@ -20,7 +22,7 @@ def require_number(
         raise InputError(f"{what} must be a number{limit * math.isfinite(above)}, not {value}")
 
 
-def ordered(data: Labelled, *dims: str) -> Labelled:
+def ordered(data: Data, *dims: str) -> Data:
     """`data` with these axes increasing, if it has them."""
     if not isinstance(data, xr.DataArray | xr.Dataset):
         raise InputError(
@@ -35,7 +37,8 @@ def ordered(data: Labelled, *dims: str) -> Labelled:
         if dim == "depth" and values.min(initial=0) < 0 and values.max() <= 0:
             raise InputError("depth is negative: give it in metres, positive down")
         if dim == "lon" and (np.diff(values) < -180).any():
-            data = data.assign_coords(lon=data.lon.copy(data=np.unwrap(values, period=360)))
+            unwrapped = data.lon.copy(data=np.unwrap(values, period=360))
+            data = cast(Data, data.assign_coords(lon=unwrapped))
         if not data.indexes[dim].is_monotonic_increasing:
-            data = data.sortby(dim)
+            data = cast(Data, data.sortby(dim))
     return data

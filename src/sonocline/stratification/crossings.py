@@ -15,7 +15,7 @@ FIEDLER_DROP, FIEDLER_DEPTH = 0.8, 400.0
 def steepest_pair(columns: Floats, depth: Floats, *, threshold: float) -> Floats:
     """The two neighbouring levels with the greatest gradient, if it is over the threshold."""
     top, bottom, change = found = np.full((3, columns.shape[1]), np.nan)
-    _steepest(columns, depth, float(threshold), *np.empty((2, len(depth))), found)
+    _steepest(columns, depth, float(threshold), np.empty_like(depth), np.empty_like(depth), found)
     return _layer(columns, top, bottom, (top + bottom) / 2, change)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sonocline.conventions import Floats
+from sonocline.stratification.columns import search_block
 from sonocline.stratification.gradient import BOTTOM, CHANGE, CORE, COUNT, GRADIENT, TOP
 from sonocline.stratification.thermocline import Definition
 
@@ -34,9 +35,7 @@ def consensus(found: Floats, rule: Definition, level: float = 0.9) -> dict[str, 
 
 def search_batch(values: Floats, depth: Floats, rule: Definition) -> Floats:
     """The main layers of values on (..., depth, station), as `FIELDS` on (field, ..., station)."""
-    columns = np.moveaxis(values, -2, 0)
-    flat = np.array(columns, np.float32, order="C").reshape(len(columns), -1)
-    return rule.search(flat, depth.astype(np.float64)).reshape(-1, *columns.shape[1:])
+    return search_block(np.moveaxis(values, -2, 0), depth, rule.search)
 
 
 def _quantiles(values: Floats, *shares: float) -> list[Floats]:

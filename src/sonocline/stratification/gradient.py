@@ -27,7 +27,8 @@ def find_layers(
     """
     found = np.full((len(FIELDS), slots, columns.shape[1]), np.nan, np.float32)
     factors = np.zeros(0) if scoring is None else scoring
-    _scan(columns, depth, float(threshold), factors, *np.empty((4, len(depth))), found)
+    z, t, slope, middle = np.empty((4, len(depth)))
+    _scan(columns, depth, float(threshold), factors, z, t, slope, middle, found)
     return found
 
 

@@ -8,9 +8,9 @@ import xarray as xr
 from sonocline.conventions import Floats
 from sonocline.errors import choose
 from sonocline.stratification.checks import ordered, require_number
+from sonocline.stratification.columns import over_columns
 from sonocline.stratification.crossings import falling, value_at
 from sonocline.stratification.variables import (
-    over_columns,
     potential,
     provenance,
     quantity_of,

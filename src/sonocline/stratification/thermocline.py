@@ -13,14 +13,13 @@ from sonocline.conventions import Floats
 from sonocline.errors import InputError, choose
 from sonocline.stratification import crossings
 from sonocline.stratification.checks import require_number
+from sonocline.stratification.columns import over_columns
 from sonocline.stratification.entropy import entropy_weights, score_factors
-from sonocline.stratification.gradient import COUNT, FIELDS, find_layers
+from sonocline.stratification.gradient import COUNT, FIELDS, TOP, find_layers
 from sonocline.stratification.sampling import fixed_sample
 from sonocline.stratification.variables import (
     CLINES,
     Cline,
-    as_columns,
-    over_columns,
     provenance,
     quantity_of,
     select,
@@ -75,7 +74,7 @@ def thermocline(
     Returns:
         `present`; `top`, `bottom`, `thickness` and `core_depth` in metres; `strength`, the greatest
         gradient; `change` across the layer; `inversion`; `layer_count`; and `observed`, which is
-        False on land and where a column has too few values. Numbers are NaN where there is no layer.
+        False on land and where a column has too few values. Without a layer, numbers are NaN.
 
     >>> depth = np.arange(0, 200, 10)
     >>> found = thermocline(xr.DataArray(20 - 4 * np.tanh((depth - 85) / 20), {"depth": depth}))
@@ -109,13 +108,12 @@ class Definition:
 
     def every_layer(self, values: xr.DataArray) -> xr.Dataset:
         """All layers of each column. Lazy data is read once first, to count them."""
-        main, search = self.main_layer(values), self.search
-        slots = int(main.layer_count.values.max(initial=1)) if search.func is find_layers else 1
-        search = partial(search, scoring=None, slots=slots) if slots > 1 else search
-        found = over_columns(search, values, {"field": len(FIELDS), "layer": slots})
+        main = over_columns(self.search, values, {"field": len(FIELDS), "layer": 1})
+        layered = self.search.func is find_layers
+        found = _all_layers(values, self.attrs["threshold"]) if layered else main
         variables = self._variables(found)
-        layers = self.labelled(variables | {"main": variables["top"] == main.top}, values)
-        return layers.assign_coords(layer=np.arange(1, slots + 1, dtype=np.int32))
+        layers = self.labelled(variables | {"main": variables["top"] == main[..., TOP, 0]}, values)
+        return layers.assign_coords(layer=np.arange(1, found.sizes["layer"] + 1, dtype=np.int32))
 
     def labelled(self, variables: Mapping[Any, xr.DataArray], values: xr.DataArray) -> xr.Dataset:
         """A result that says what its variables are, and how they were found in `values`."""
@@ -155,7 +153,7 @@ def definition(
     isotherm: float | None = None,
     score: Sequence[str] = SCORED,
 ) -> Definition:
-    """Settle the options of `thermocline`, and learn the entropy weights from a sample of `values`."""
+    """Settle the options of `thermocline`, and learn entropy weights from a sample of `values`."""
     if short := re.fullmatch(r"[dD](\d+\.?\d*)", str(method)):
         method, isotherm = "isotherm", float(short[1]) if isotherm is None else isotherm
     method = choose({name: name for name in METHODS}, str(method).replace("_", "-"), "method")
@@ -184,6 +182,16 @@ def definition(
     return Definition(cline, search, attrs | {f"weight_{k}": w for k, w in weights.items()})
 
 
+def _all_layers(values: xr.DataArray, threshold: float) -> xr.DataArray:
+    """The `FIELDS` of every layer, in as many slots as the column with the most of them needs."""
+
+    def found(slots: int) -> xr.DataArray:
+        search = partial(find_layers, threshold=threshold, scoring=None, slots=slots)
+        return over_columns(search, values, {"field": len(FIELDS), "layer": slots})
+
+    return found(int(np.nanmax(found(1)[..., COUNT, 0].values, initial=1)))
+
+
 def _learn_scoring(
     values: xr.DataArray, threshold: float, score: Sequence[str]
 ) -> tuple[dict[str, float], Floats]:
@@ -191,10 +199,8 @@ def _learn_scoring(
     places = {name: place for place, name in enumerate(SCORABLE)}
     names = [score] if isinstance(score, str) else score or SCORED
     used = sorted({choose(places, name, "part of the score") for name in names})
-    columns = as_columns(fixed_sample(values, "depth").transpose(..., "depth").values)
-    search = partial(find_layers, columns, values.depth.values.astype(float), threshold=threshold)
-    slots = int(np.nanmax(search(scoring=None, slots=1)[COUNT], initial=1))
-    top, bottom, _, gradient, change, _ = search(scoring=None, slots=slots)
+    found = _all_layers(fixed_sample(values, "depth"), threshold)
+    top, bottom, _, gradient, change, _ = found.transpose("field", ...).values
     samples = np.stack([top, gradient, bottom - top, change], axis=-1)[np.isfinite(top)][:, used]
     factors = np.zeros(len(SCORABLE))
     factors[used] = score_factors(samples)

@@ -67,7 +67,7 @@ def tuned(lines: Floats, trials: list[Stretch], given: Mapping[str, float]) -> S
         misfit = MISFIT_WEIGHT * (svr(positions, values, positions, 0) - values)
         misses = np.hstack([_misses(svr, positions, values), misfit])
         errors[row] += (misses**2).reshape(len(pairs), -1).sum(axis=1)
-    row, best = np.unravel_index(errors.argmin(), errors.shape)
+    row, best = divmod(int(errors.argmin()), len(pairs))
     return SupportVectors(float(pairs[best, 0]), float(pairs[best, 1]), options["sigma"][row])
 
 

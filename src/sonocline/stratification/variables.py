@@ -1,11 +1,9 @@
-"""The variables that a cline is sought in, and how a compiled search is run over their columns."""
+"""The variables that a cline is sought in."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import gsw
-import numpy as np
 import xarray as xr
 
 from sonocline.conventions import ATTRIBUTES, Floats
@@ -94,33 +92,3 @@ def provenance(data: xr.DataArray | xr.Dataset) -> dict[str, Any]:
     return {
         k: data.attrs[k] for k in ("source", "product", "sampling", "simulated") if k in data.attrs
     }
-
-
-def over_columns(
-    search: Callable[[Floats, Floats], Floats], data: xr.DataArray, sizes: Mapping[str, int]
-) -> xr.DataArray:
-    """Run `search(columns on (depth, column), depth)`, which returns values on (*sizes, column)."""
-    if data.chunks and len(data.chunksizes["depth"]) > 1:
-        data = data.chunk(dict.fromkeys(data.dims, "auto") | {"depth": -1})
-    return xr.apply_ufunc(
-        _search_block,
-        data,
-        kwargs={"search": search, "depth": data.depth.values.astype(np.float64)},
-        input_core_dims=[["depth"]],
-        output_core_dims=[list(sizes)],
-        dask="parallelized",
-        dask_gufunc_kwargs={"output_sizes": dict(sizes), "meta": np.empty(0, np.float32)},
-        keep_attrs=False,
-    )
-
-
-def as_columns(block: Floats) -> Floats:
-    """A block whose last axis is depth, on (depth, column) as compiled code takes it."""
-    return np.require(np.moveaxis(block, -1, 0), np.float32, "CW").reshape(block.shape[-1], -1)
-
-
-def _search_block(
-    block: Floats, search: Callable[[Floats, Floats], Floats], depth: Floats
-) -> Floats:
-    found = np.moveaxis(search(as_columns(block), depth.copy()), -1, 0)
-    return found.reshape((*block.shape[:-1], *found.shape[1:]))

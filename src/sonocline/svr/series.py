@@ -77,8 +77,8 @@ def _fit(
     series: Floats,
     bounds: Floats,
     samples: int,
-    epsilon: float,
-    sigma: float,
+    epsilon: np.float32,
+    sigma: np.float32,
     kernel: Floats,
     work: Floats,
     beta: Floats,
@@ -97,7 +97,7 @@ def _forecast(
     beta: Floats,
     intercept: Floats,
     steps: Integers,
-    sigma: float,
+    sigma: np.float32,
     row: Floats,
     paths: Floats,
 ) -> None:
@@ -114,7 +114,7 @@ def _forecast(
 
 
 @compiled_finite
-def _similarities(series: Floats, inputs: Floats, sigma: float, row: Floats) -> None:
+def _similarities(series: Floats, inputs: Floats, sigma: np.float32, row: Floats) -> None:
     """Fill `row` with the kernel exp(−d² / 2σ²) between `inputs` and each sample's."""
     for j in range(len(row)):
         row[j] = 0

@@ -18,7 +18,7 @@ ZERO, TWO, TINY = np.float32(0), np.float32(2), np.float32(1e-6)
 
 @compiled_finite
 def solve(
-    kernel: Floats, targets: Floats, bounds: Floats, epsilon: float, beta: Floats, work: Floats
+    kernel: Floats, targets: Floats, bounds: Floats, epsilon: np.float32, beta: Floats, work: Floats
 ) -> float:
     """Fill `beta`, and return the intercept. The kernel's diagonal is 1.
 
@@ -59,15 +59,15 @@ def solve(
 
 
 @compiled_finite
-def _margins(beta: float, bound: float, epsilon: float) -> tuple[float, float]:
+def _margins(beta: float, bound: float, epsilon: np.float32) -> tuple[np.float32, np.float32]:
     up = -BARRED if beta >= bound else -epsilon if beta >= 0 else epsilon
     down = BARRED if beta <= -bound else epsilon if beta <= 0 else -epsilon
-    return float(up), float(down)
+    return up, down
 
 
 @compiled_finite
-def _position(values: Floats, largest: float) -> int:
+def _position(values: Floats, largest: np.float32) -> np.int32:
     found = np.int32(0)
     for k in range(len(values)):
         found = max(found, np.int32(k) if values[k] >= largest else np.int32(0))
-    return found  # type: ignore[return-value]
+    return found

@@ -21,7 +21,7 @@ DRAWS = 50
 def thermocline_scores(
     fitted: FittedModel, history: xr.DataArray, origins: Integers, rule: Definition | None = None
 ) -> xr.Dataset:
-    """Precision, recall, F1 and Brier score of presence, and the error of the core's depth, by lead.
+    """Precision, recall, F1 and Brier score of presence, and the error of the core's depth.
 
     The forecast is the `consensus` of the model's draws. For climatology that is averaged with the
     consensus of the same calendar month's real profiles before the first origin. Either alone is

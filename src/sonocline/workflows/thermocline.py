@@ -57,7 +57,7 @@ def observed_thermocline(
 
     Args:
         data: A history or casts.
-        time: A month, or a range such as "2016-01:2016-12". By default all.
+        time: A month, a year, or a range such as "2016-01:2016-12". By default all.
         variable: As for `thermocline`.
         refine: First refine to this many degrees, and to `metres`.
         metres: First refine to this spacing in depth; 5 m if only `refine` is given.
@@ -196,12 +196,11 @@ def _finished(result: xr.Dataset) -> xr.Dataset:
     return result.assign_attrs(summary=summarise(result))
 
 
-def _during(data: Labelled, time: str) -> Labelled:
+def _during(data: xr.DataArray | xr.Dataset, time: str) -> xr.DataArray | xr.Dataset:
     """The months, or the casts, of a month or a range of months."""
-    first, _, last = time.partition(":")
-    start, end = (month_number(parse_month(text)) for text in (first, last or first))
-    if (last or first).strip().isdigit() and len((last or first).strip()) == 4:
-        end += 11
+    first, *_, last = 2 * [part.strip() for part in time.split(":", 1)]
+    start, end = (month_number(parse_month(text)) for text in (first, last))
+    end = end + 11 * (len(last) == 4)  # a year alone runs to its December
     where = data.attrs.get("source", "the data")
     if "time" not in data.coords or data.time.isnull().all():
         raise InputError(f"{where} has no dates: leave the time out")
