@@ -19,7 +19,7 @@ LEAST_MARGIN = {
     "salinity": ((0, 20, 100, 300), (20, 6, 2, 1)),
     "sound_speed": ((50, 150, 1500), (30, 14, 10)),
 }
-SAME_SEASON = (12 * np.arange(1, 16)[:, None] + [-1, 0, 1]).ravel()  # months back
+SAME_SEASON: Integers = np.add.outer(np.arange(12, 181, 12), [-1, 0, 1]).ravel()  # months back
 RECENT: Integers = np.arange(1, 25)  # months back, while there are too few years
 ENOUGH_MONTHS = 9
 HEAVE = 0.3  # an eddy or an El Niño moves water up or down by this share of its depth, and 10 m

@@ -105,6 +105,11 @@ def test_pressure_beside_the_depth_of_the_sea_floor(casts_of):
     assert cast.time == np.datetime64("2024-03-15T06:30")
 
 
+def test_depth_beside_pressure_that_includes_the_air(casts_of):
+    casts = casts_of("Pressure,Depth,Temperature\n11.1,1,20\n12.1,2,19\n13.1,3,18\n")
+    assert casts.depth.values.tolist() == [1, 2, 3]
+
+
 def test_depth_in_decibars_or_negative(casts_of):
     assert casts_of(CLEAN, units={"depth": "dbar"}).pressure.values.tolist() == [10, 1200]
     assert_clean(casts_of(CLEAN.replace(",10,", ",-10,").replace(",1200,", ",-1200,")))

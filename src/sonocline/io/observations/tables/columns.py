@@ -19,7 +19,7 @@ NAMES: dict[str, tuple[str | None, ...]] = {
         None,
         "z|d|waterdepth",
     ),
-    "pressure": ("pressure|press?|prs|prd?|prespr01(?:updb)?|prdm", None, "p"),
+    "pressure": ("seapressure", "pressure|press?|prs|prd?|prespr01(?:updb)?|prdm", None, "p"),
     "temperature": (
         "temp(?:erature|eratura|eratur)?|tmp|temp(?:pr|s9|st)01(?:upaa)?|tv?[02]?90c?|wtemp",
         None,

@@ -39,8 +39,8 @@ def measurements(sheet: Sheet, request: Request, report: Report) -> dict[str, Fl
             )
             values = np.where(gap & ~np.isnan(values), values, best)
         samples[quantity] = values
-    if {"depth", "pressure"} <= set(samples) and _is_sea_floor(samples):
-        del samples["depth"]
+    if {"depth", "pressure"} <= set(samples) and _disagree(samples["depth"], samples["pressure"]):
+        del samples["depth" if _is_sea_floor(samples["depth"], samples["pressure"]) else "pressure"]
     return with_salinity(samples, report)
 
 
@@ -59,6 +59,12 @@ def _converted(sheet: Sheet, at: int, request: Request, report: Report) -> tuple
         raise InputError(f"{where} has no units: give them, as in --units conductivity=S/m")
     if not units and quantity != "salinity":
         report.note(f"{column.name!r} has no units and is read as {UNITS[quantity][0].name}")
+    if (
+        quantity == "salinity"
+        and "kg" in units
+        and not (column.kind or "salinity" in request.kinds)
+    ):
+        report.note(f"{column.name!r} is read as practical salinity; if not, give --salinity-kind")
     # An even draw of the rows is enough to judge a column by.
     drawn = values[:: 1 + values.size // 5000]
     drawn = drawn[~np.isnan(drawn) & ~np.isin(drawn, USUAL_GAPS) & (np.abs(drawn) < 99999)]
@@ -88,8 +94,11 @@ def _flagged(sheet: Sheet, at: int) -> Mask:
     )
 
 
-def _is_sea_floor(samples: dict[str, Floats]) -> bool:
-    """Beside pressure, a column called depth is often the station's, as in WOCE's files."""
-    depth, pressure = samples["depth"], samples["pressure"]
-    agree = np.abs(depth - pressure) < 2 + 0.05 * pressure
-    return bool(2 * agree.sum() <= (pressure >= 0).sum() and (pressure >= 0).any())
+def _disagree(depth: Floats, pressure: Floats) -> bool:
+    apart = np.abs(depth - pressure) > 2 + 0.05 * pressure
+    return bool(2 * apart.sum() > (~np.isnan(depth + pressure)).sum())
+
+
+def _is_sea_floor(depth: Floats, pressure: Floats) -> bool:
+    """A column called depth may be the station's, as in WOCE's files. It then seldom changes."""
+    return bool((np.abs(np.diff(depth)) > 0).sum() < 0.75 * (np.abs(np.diff(pressure)) > 0).sum())

@@ -18,11 +18,13 @@ from sonocline.io.archives import unpacked
 from sonocline.io.observations.tables.cells import GAPS
 from sonocline.io.observations.tables.header import Header, find_header
 from sonocline.io.observations.text import open_text
+from sonocline.limits import require_memory
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".asc", *WORKBOOK_SUFFIXES)
 HEAD_LINES = 2000  # the header must be among these
 LONGEST_LINE = 100_000
+WORKBOOK_SWELLS = 50  # times its size on disk, once every cell is a string
 
 
 class NotCastsError(InputError):
@@ -63,6 +65,11 @@ def _streams(path: Path) -> Iterator[tuple[str, TextIO]]:
         return
     from python_calamine import CalamineError
 
+    require_memory(
+        WORKBOOK_SWELLS * unpacked(path).stat().st_size,
+        what=f"reading {path}",
+        mend="save it as CSV",
+    )
     try:
         pages = pd.read_excel(
             unpacked(path), None, header=None, dtype=str, na_filter=False, engine="calamine"
