@@ -11,9 +11,9 @@ from sonocline.experiments import papers
 from sonocline.experiments.comparisons import error_of, profiles_and_errors, with_observed
 from sonocline.experiments.contests import Contest, until_last_profile
 from sonocline.experiments.exhibits import Exhibit
+from sonocline.experiments.places import column_at, levels_like, months, space, where
 from sonocline.experiments.scores import OURS, RELATIVE, described, scores, typical, with_spread
 from sonocline.experiments.setup import Setup, Study
-from sonocline.experiments.sites import column_at, levels_like, months, space, where
 from sonocline.report import style
 from sonocline.report.colours import colour_map
 from sonocline.report.lines import profiles, series

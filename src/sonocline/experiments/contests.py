@@ -10,9 +10,9 @@ import xarray as xr
 from sonocline.errors import InputError
 from sonocline.experiments.exhibits import Exhibit
 from sonocline.experiments.jobs import Job
+from sonocline.experiments.places import months, space, where
 from sonocline.experiments.scores import scores, typical
 from sonocline.experiments.setup import Setup
-from sonocline.experiments.sites import months, space, where
 from sonocline.experiments.trials import trial
 from sonocline.models.base import Model
 from sonocline.models.baselines import BASELINES

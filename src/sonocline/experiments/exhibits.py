@@ -137,7 +137,10 @@ def as_text(table: xr.Dataset) -> str:
     heads = [Column(Text(_heading(table[dim])), no_wrap=True) for dim in dims]
     cells = [[_label(value) for value in rows[dim]] for dim in dims]
     for name in names:
-        decimals, sd = table[name].attrs.get("decimals", 0), rows.get(f"{name}_sd", rows[name] * 0)
+        decimals, sd = (
+            table[name].attrs.get("decimals", 0),
+            rows.get(f"{name}_sd", rows[name] * np.nan),
+        )
         form = "g" if name.startswith(PUBLISHED) else f".{decimals}f"
         cells.append([_number(value, s, form) for value, s in zip(rows[name], sd, strict=True)])
         heading = _heading(table[name])
@@ -166,7 +169,7 @@ def _label(value: object) -> str:
 def _number(value: float, sd: float, form: str) -> str:
     if np.isnan(value):
         return "-"
-    return f"{value:{form}}" + (f" ± {sd:{form}}" if sd > 1e-9 else "")
+    return f"{value:{form}}" + ("" if np.isnan(sd) else f" ± {sd:{form}}")
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from sonocline.conventions import month_label
 from sonocline.experiments import papers
 from sonocline.experiments.exhibits import Exhibit
+from sonocline.experiments.places import nearest, space, where
 from sonocline.experiments.scores import described
-from sonocline.experiments.sites import nearest, space, where
 from sonocline.report import style
 from sonocline.report.lines import profiles
 from sonocline.report.maps import maps

@@ -7,7 +7,7 @@ from pathlib import Path
 import xarray as xr
 
 from sonocline.experiments.jobs import Job, fingerprint
-from sonocline.experiments.sites import nearest
+from sonocline.experiments.places import nearest
 from sonocline.experiments.trials import fit_seconds, identity, is_ours, resuming
 from sonocline.io.computing import compute
 from sonocline.models.base import Model

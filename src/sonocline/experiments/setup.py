@@ -11,7 +11,8 @@ from sonocline.models.base import Model
 from sonocline.models.registry import build, model_class, setting_names
 
 # Small enough to try a whole study in a minute. The results say nothing of the paper's sizes.
-QUICK = {"filters": 4, "units": 16, "kernel": 3, "epochs": 4, "rate": 0.03}
+QUICK = {"filters": 8, "units": 16, "kernel": 3, "epochs": 12, "rate": 0.01}
+QUICK_CONVLSTM = QUICK | {"filters": 4, "epochs": 4, "rate": 0.03}  # whose epochs cost far more
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class Setup:
     def model(self, name: str, papers: Mapping[str, Any], **fixed: Any) -> Model:
         """A model with those settings that it has: the paper's, then the user's, then `fixed`."""
         known = setting_names(model_class(name))
-        network = {"recipe": "paper", **papers, **(QUICK if self.quick else {})}
+        small = QUICK_CONVLSTM if name.endswith("convlstm") else QUICK
+        network = {"recipe": "paper", **papers, **(small if self.quick else {})}
         settings = {**(network if "recipe" in known else {}), **self.settings, **fixed}
         return build(name, {key: value for key, value in settings.items() if key in known})
 

@@ -1,6 +1,5 @@
 """Cut a paper's point, region and years out of the data, or else what stands in for them."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,25 +8,22 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import (
-    Labelled,
-    distance_km,
-    month_label,
     month_number,
     place_label,
     wrap_longitude,
 )
 from sonocline.errors import InputError
 from sonocline.experiments.papers import Paper
+from sonocline.experiments.places import column_at, km_from, nearest, space
 from sonocline.io.computing import compute, is_lazy
 from sonocline.io.reader import read
 from sonocline.limits import require_memory
 from sonocline.models.history import as_history, origin_of, provenance
 from sonocline.seawater.depth import depth_from_pressure
-from sonocline.seawater.speed import sound_speed
+from sonocline.seawater.speed import formula_name, sound_speed
 
 FEWEST_MONTHS = 48  # a window, months to train on after it, and months to validate and test on
 NEAR_KM = 60  # about half a BOA-Argo cell
-BOA_DEEPEST = 1950  # metres
 SLACK = 1e-3  # degrees
 
 
@@ -54,7 +50,7 @@ def find_sites(
     A `lat` or `lon` in `reading` takes the place of the paper's. A region is thinned to at most
     `most_across` columns each way.
     """
-    formula = reading.get("formula") or paper.formula
+    formula = paper.formula and formula_name(reading.get("formula") or paper.formula)
     whole, single = _read(paper, source, reading | ({"formula": formula} if formula else {}))
     whole = _prepared(paper, _thinned(whole, most_across), formula)
     if single is not None:
@@ -66,61 +62,17 @@ def find_sites(
     region = whole if space(whole) else None
 
     departures = []
-    if not _km(single, paper.point) <= NEAR_KM:
+    if not km_from(single, paper.point) <= NEAR_KM:
         departures.append(f"the point is not the paper's {place_label(**paper.point)}")
     if region is not None and not most_across and not _fills(region, paper):
         departures.append("the region is not the paper's")
     if not _spans(single, paper):
         departures.append(f"the data do not span the paper's {' to '.join(paper.period)}")
+    elif gaps := _missing_months(single, paper):
+        departures.append(f"{gaps} of the paper's months are missing")
     if paper.formula and formula != paper.formula:
         departures.append(f"the formula is not the paper's {paper.formula}")
     return Sites(single, region, departures)
-
-
-def space(data: xr.Dataset | xr.DataArray) -> list[str]:
-    """The horizontal dimensions."""
-    return [dim for dim in ("lat", "lon", "station") if dim in data.dims]
-
-
-def column_at(region: Labelled, *, north: float, east: float) -> Labelled:
-    """The well observed column nearest to a place, given in shares of the region's extent."""
-    values = region if isinstance(region, xr.DataArray) else next(iter(region.values()))
-    counts = values.count([dim for dim in values.dims if dim not in space(region)])
-    place = {
-        name: float(region[name].min() + share * (region[name].max() - region[name].min()))
-        for name, share in (("lat", north), ("lon", east))
-    }
-    return nearest(region, place, among=counts >= 0.5 * counts.max())
-
-
-def nearest(data: Labelled, place: dict[str, float], among: xr.DataArray | bool = True) -> Labelled:
-    """The column nearest to a place, out of those where `among` holds."""
-    if not space(data):
-        return data
-    return data.isel(_km(data, place).fillna(0).where(among).argmin(...))
-
-
-def levels_like(data: xr.DataArray, depths: Sequence[float]) -> list[int]:
-    """The indices of the levels nearest to a paper's depths, shrunk to fit shallower data."""
-    held = np.flatnonzero(data.notnull().any([dim for dim in data.dims if dim != "depth"]))
-    levels = data.depth.values[held]
-    shrink = 1 if levels[-1] >= max(depths) else levels[-1] / BOA_DEEPEST
-    return sorted({int(held[np.abs(levels - shrink * depth).argmin()]) for depth in depths})
-
-
-def where(data: xr.Dataset | xr.DataArray) -> str:
-    """A point or a region as it is printed."""
-    if np.isnan(data.lat).all():
-        return "an unknown place"
-    corners = (
-        place_label(lat=f(data.lat.values), lon=f(data.lon.values)) for f in (np.min, np.max)
-    )
-    return " to ".join(dict.fromkeys(corners))
-
-
-def months(data: xr.Dataset | xr.DataArray) -> str:
-    """A period as it is printed."""
-    return " to ".join(dict.fromkeys(month_label(data.time.values[end]) for end in (0, -1)))
 
 
 def _read(
@@ -148,7 +100,7 @@ def _read(
 
 
 def _holding(data: xr.Dataset, place: dict[str, float]) -> xr.Dataset | None:
-    return nearest(data, place) if _km(data, place).min() <= NEAR_KM else None
+    return nearest(data, place) if km_from(data, place).min() <= NEAR_KM else None
 
 
 def _boxed(data: xr.Dataset, paper: Paper) -> xr.Dataset:
@@ -219,12 +171,12 @@ def _spans(data: xr.Dataset, paper: Paper) -> bool:
     return bool(first <= 0 <= last)
 
 
+def _missing_months(column: xr.Dataset, paper: Paper) -> int:
+    return int(column[_variable(paper)].sel(time=slice(*paper.period)).isnull().all("depth").sum())
+
+
 def _fills(region: xr.Dataset, paper: Paper) -> bool:
     """Whether a grid is the paper's region, to within half of BOA-Argo's cell at each side."""
     ends = {name: region[name].values.ravel()[[0, -1]] for name in paper.region}
     apart = np.concatenate([wrap_longitude(ends[name] - paper.region[name]) for name in ends])
     return bool(np.abs(apart).max() <= 0.5 + SLACK)
-
-
-def _km(data: xr.Dataset | xr.DataArray, place: dict[str, float]) -> xr.DataArray:
-    return distance_km(**place, to_lat=data.lat, to_lon=data.lon)

@@ -1,6 +1,7 @@
 """Paper 1: STA-Conv-LSTM by window, against its rivals, and over a region."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,10 @@ from sonocline.experiments import papers
 from sonocline.experiments.comparisons import error_of, profiles_and_errors
 from sonocline.experiments.contests import Contest, until_last_profile
 from sonocline.experiments.exhibits import Exhibit
+from sonocline.experiments.places import levels_like, months, where
 from sonocline.experiments.scores import COLUMNS, SCALED, described, typical, with_spread
 from sonocline.experiments.setup import Setup, Study
-from sonocline.experiments.sites import levels_like, months, where
 from sonocline.io.water import VARIABLES
-from sonocline.models.base import Model
 from sonocline.models.registry import model_class, setting_names
 from sonocline.report import style
 from sonocline.report.boxes import boxes
@@ -27,30 +27,29 @@ WINDOWS = papers.WINDOWS_1.index.tolist()
 WINDOW = 24
 DEPTHS = papers.DEPTHS_1.index.tolist()
 TEST_SHARE = 0.2
-# Each quarter of the other months validates in turn. The last fold is the split 3:1:1 in time.
-FOLDS = ((0.0, 0.25), (0.25, 0.5), (0.5, 0.75), "latest")
 BOXED_MONTHS = 24
 
 
 def study(setup: Setup) -> Study:
     """Plan the fits at the point first, and those over the region, which take far longer, last."""
-    first = setup.models[0]
+    first, point, area = setup.models[0], setup.sites.point, setup.sites.region
 
-    def folds(name: str, **fixed: Any) -> list[Model]:
-        chosen = FOLDS[-1:] if setup.quick or "validation" in setup.settings else FOLDS
-        return [setup.model(name, {"window": WINDOW, "validation": v}, **fixed) for v in chosen]
-
-    def contest(data: xr.Dataset, entrants: dict[str, list[Model]]) -> Contest:
+    def contest(data: xr.Dataset, entrants: dict[str, tuple[str, dict[str, int]]]) -> Contest:
         history = until_last_profile(data.sound_speed)
-        return Contest(setup, history, round(len(history) * (1 - TEST_SHARE)), entrants)
+        start = round(len(history) * (1 - TEST_SHARE))
+        folds = ["latest"] if setup.quick or "validation" in setup.settings else _folds(start)
+        models = {
+            label: [setup.model(name, {"window": WINDOW, "validation": v}, **own) for v in folds]
+            for label, (name, own) in entrants.items()
+        }
+        return Contest(setup, history, start, models)
 
-    point, area = setup.sites.point, setup.sites.region
-    rivals = contest(point, {name: folds(name) for name in setup.models})
+    rivals = contest(point, {name: (name, {}) for name in setup.models})
     windows = region = None
     if "window" in setting_names(model_class(first)):
-        windows = contest(point, {f"window of {n}": folds(first, window=n) for n in WINDOWS})
+        windows = contest(point, {f"window of {n}": (first, {"window": n}) for n in WINDOWS})
     if area is not None:
-        region = contest(area, {first: folds(first)})
+        region = contest(area, {first: (first, {})})
 
     def exhibits() -> Iterator[Exhibit]:
         history = point[[name for name in VARIABLES if name in point]]
@@ -61,6 +60,15 @@ def study(setup: Setup) -> Study:
         yield from _by_calendar_month({"point": rivals} | ({"region": region} if region else {}))
 
     return Study([job for c in (rivals, windows, region) if c for job in c.jobs], exhibits())
+
+
+def _folds(length: int) -> list[Any]:
+    """Four runs of months that validate in turn. The last makes the split 3:1:1 in time.
+
+    The first three share what lies between it and the end of the first window.
+    """
+    edges = np.linspace(min(max(WINDOWS) / length, 0.5), 0.75, 4).tolist()
+    return [*pairwise(edges), "latest"]
 
 
 def _by_model(point: Contest) -> Iterator[Exhibit]:

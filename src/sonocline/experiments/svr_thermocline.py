@@ -12,9 +12,9 @@ from sonocline.experiments.exhibits import Exhibit
 from sonocline.experiments.februaries import februaries
 from sonocline.experiments.jobs import Job
 from sonocline.experiments.outlooks import LEADS, outlook, refinement
+from sonocline.experiments.places import months, space, where
 from sonocline.experiments.scores import described, typical, with_spread
 from sonocline.experiments.setup import Setup, Study
-from sonocline.experiments.sites import months, space, where
 from sonocline.models.baselines import BASELINES
 from sonocline.models.history import FEWEST_MONTHS
 from sonocline.report.lines import series
@@ -91,10 +91,10 @@ def _checks(forecasts: xr.Dataset, truth: xr.DataArray, rule: Definition) -> Ite
     scored = real.observed & found.observed.all(["model", "seed"])
 
     def table(over: list[str]) -> xr.Dataset:
-        columns = _presence(found.present, real.present, scored, over)
-        drawn = _presence(forecasts.probability >= LIKELY, real.present, scored, over)
+        columns = presence_scores(found.present, real.present, scored, over)
+        drawn = presence_scores(forecasts.probability >= LIKELY, real.present, scored, over)
         inside = [_inside(layers, truth.depth) for layers in (found, real)]
-        cells = _presence(*inside, scored & truth.notnull(), [*over, "depth"])
+        cells = presence_scores(*inside, scored & truth.notnull(), [*over, "depth"])
         missed, error = found.core_depth - real.core_depth, forecast - truth
         return columns.assign(
             f1_draws=drawn.f1.assign_attrs(long_name="F1 from draws"),
@@ -119,7 +119,7 @@ def _inside(layers: xr.Dataset, depth: xr.DataArray) -> xr.DataArray:
     return (layers.top <= depth) & (depth <= layers.bottom)
 
 
-def _presence(
+def presence_scores(
     said: xr.DataArray, seen: xr.DataArray, scored: xr.DataArray, over: list[str]
 ) -> xr.Dataset:
     """Eqs. 14 to 16, with FN where the last misprints TN. A score of 0/0 is NaN."""

@@ -39,7 +39,7 @@ def profiles(
     _draw(drawn, "depth", band, band_label, styles, down=True)
     for ax, data in drawn:
         ax.set_xlabel(style.label(data))
-        ax.locator_params("x", nbins=5)
+        ax.locator_params("x", nbins=4)
         ax.margins(y=0)
         if ax.get_subplotspec().is_first_col():
             style.along(ax, "y", data.depth)
@@ -66,6 +66,9 @@ def series(
     for ax, data in drawn:
         ax.set_ylabel(style.label(data))
         style.along(ax, "x", data[x])
+        if data.isnull().all():  # matplotlib would make up both axes
+            ax.set(xlim=data[x].values[[0, -1]] if data[x].size > 1 else None, yticks=[])
+            ax.text(0.5, 0.5, "none", transform=ax.transAxes, ha="center", color=style.FAINT)
     style.legend(figure)
     return figure
 

@@ -11,7 +11,8 @@ from sonocline.report import colours, style
 
 HATCH = "///"
 COAST_POINTS = 300
-STATION_MARGIN = 2.0
+STATION_MARGIN = 2.0  # degrees
+FLATTEST = 0.6  # a panel's height over its width, which leaves room for a colour bar's label
 
 
 def maps(
@@ -36,7 +37,7 @@ def maps(
     first = next(iter(style.as_panels(panels).values()))
     west, east, south, north = box = _extent(first)
     stretch = 1 / np.cos(np.radians(np.clip((south + north) / 2, -75, 75)))
-    shape = float(np.clip((north - south) * stretch / (east - west), 0.3, 1.4))
+    shape = float(np.clip((north - south) * stretch / (east - west), FLATTEST, 1.4))
     width = 5.2 if len(style.as_panels(panels)) == 1 else 2.9
     one_bar = shared and len({data.name for data in style.as_panels(panels).values()}) == 1
     size = (width + (0.4 if one_bar else 1.1), width * shape + 0.35)
@@ -95,7 +96,7 @@ def _extent(data: xr.DataArray) -> tuple[float, float, float, float]:
         ends += [float(axis.min() - margin), float(axis.max() + margin)]
     west, east, south, north = ends
     if not _is_grid(data):  # a row of moorings still gets some sea above and below it
-        short = max(0, 0.3 * (east - west) - (north - south)) / 2
+        short = max(0, FLATTEST * (east - west) - (north - south)) / 2
         south, north = south - short, north + short
     return west, east, max(south, -90), min(north, 90)
 

@@ -24,7 +24,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8
 REFERENCES: dict[str, dict[str, Any]] = {
     "observed": {"color": INK, "linewidth": 1.8, "zorder": 1.9},
     "climatology": {"color": FAINT, "linestyle": "--", "linewidth": 1.1, "zorder": 1.8},
-    "damped": {"color": "#a3acb6", "linestyle": ":", "linewidth": 1.4, "zorder": 1.8},
+    "damped": {"color": "#8a94a0", "linestyle": ":", "linewidth": 1.4, "zorder": 1.8},
 }
 _UNITS = {"km2": "km²", "km3": "km³", "K m-1": "°C/m"}
 TEXT, SMALL, DOTS_PER_INCH = 9.5, 8.5, 150
