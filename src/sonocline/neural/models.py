@@ -9,6 +9,8 @@ from sonocline.neural.base import NeuralModel
 from sonocline.neural.networks import FieldNetwork, Network, Recurrence, VectorNetwork
 from sonocline.neural.plan import DEFAULT, PAPER_1, PAPER_2, Plan
 
+CELLS_A_STEP = 8000
+
 
 class ConvLstm(NeuralModel):
     """Two Conv-LSTM layers and an output convolution, on a profile, a section or a region."""
@@ -27,8 +29,11 @@ class ConvLstm(NeuralModel):
         )
 
     def default_plan(self, cells: int) -> Plan:
-        """Each cell is an example to a convolution, so a large grid needs fewer windows a step."""
-        return replace(DEFAULT, batch=min(DEFAULT.batch, max(1, 4000 // cells)))
+        """To a convolution each cell is an example: a large grid needs fewer windows and epochs."""
+        batch = min(DEFAULT.batch, max(1, CELLS_A_STEP // cells))
+        if batch == DEFAULT.batch:
+            return DEFAULT
+        return replace(DEFAULT, batch=batch, epochs=4 + 3 * batch, patience=2 + batch // 3)
 
 
 class StaConvLstm(ConvLstm):

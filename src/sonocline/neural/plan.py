@@ -66,10 +66,10 @@ DEFAULT = Plan(
     filters=8,
     units=16,
     kernel=3,
-    epochs=40,
-    patience=6,
+    epochs=60,
+    patience=8,
     batch=16,
-    rate=0.005,
+    rate=0.003,
     decay=0.1,
     averaging=20,
 )
