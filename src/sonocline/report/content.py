@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+
+Draw: TypeAlias = Callable[[int], Sequence[Artist]]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Plate:
     title: str
     figure: Figure
     caption: str = ""
-    draw: Callable[[int], Sequence[Artist]] | None = None
+    draw: Draw | None = None
     dated: bool = True
 
 
@@ -51,6 +53,7 @@ class Report:
         plates: The figures, by name.
         steps: The names of the months, or the leads, that the reader steps through.
         details: The rest that there is to say.
+        opening: The step that is shown first, and the only one in print or in a picture.
     """
 
     title: str
@@ -59,6 +62,7 @@ class Report:
     plates: dict[str, Plate]
     steps: Sequence[str] = ()
     details: list[str | Table] = field(default_factory=list)
+    opening: int = 0
 
 
 def summary_of(result: xr.Dataset) -> list[str | Table]:

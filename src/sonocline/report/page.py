@@ -35,10 +35,9 @@ def write_page(result: xr.Dataset, path: str | PathLike[str], **options: object)
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    steps = max(1, len(report.steps))
     page = templates.get_template("page.html").render(
         report=report,
-        drawings={name: drawing(plate, name, steps) for name, plate in report.plates.items()},
+        drawings={name: drawing(report, name) for name in report.plates},
         simulated=is_simulated(result),
         provenance={name: result.attrs[k] for k, name in PROVENANCE.items() if k in result.attrs},
         version=version("sonocline"),
@@ -48,7 +47,7 @@ def write_page(result: xr.Dataset, path: str | PathLike[str], **options: object)
 
 
 def write_picture(result: xr.Dataset, path: str | PathLike[str], **options: object) -> None:
-    """Write the answer and the figures of a report, at their first month, as one picture."""
+    """Write the answer and the figures of a report, at its opening month, as one picture."""
     _refuse(options, path)
     report = compose(result)
     heading = f"{report.title}{' (SIMULATED data)' * is_simulated(result)}"

@@ -1,7 +1,7 @@
 """Cut a result down to what a page can show, and compute a lazy one in a single pass."""
 
-from collections.abc import Hashable, Iterable
-from math import ceil, prod
+from collections.abc import Hashable, Sequence
+from math import prod
 
 import numpy as np
 import xarray as xr
@@ -9,11 +9,12 @@ import xarray as xr
 from sonocline.conventions import Integers, Labelled
 from sonocline.io.computing import compute, is_lazy
 
-MOST_STEPS = 240
-# A map has no more cells than it has pixels to spare; all its months take about half a megabyte.
-MOST_CELLS, MOST_CELLS_IN_ALL_STEPS = 15_000, 250_000
+MOST_STEPS = 480
+# A map may have this many cells in all its months, which take about half a megabyte of the page.
+# A month of it has from 15,000 to 120,000, before months are left out.
+MOST_CELLS_IN_ALL_STEPS, CELLS = 250_000, (15_000, 120_000)
 # A station is a shape of its own in the page, and takes as much room as this many cells.
-STATION_CELLS, MOST_STATIONS = 100, 200
+STATION_CELLS, MOST_STATIONS = 80, 200
 
 
 def places(data: xr.DataArray) -> list[Hashable]:
@@ -32,22 +33,27 @@ def is_located(data: xr.DataArray | xr.Dataset) -> bool:
     return all(name in data.coords and data[name].notnull().all() for name in ("lat", "lon"))
 
 
-def thinned(data: Labelled, dims: Iterable[Hashable], most: int) -> Labelled:
+def thinned(data: Labelled, dims: Sequence[Hashable], most: int) -> Labelled:
     """Every n-th index along `dims`, about the middle one, so that about `most` columns are left.
 
     >>> thinned(xr.DataArray(range(9), dims="x"), ["x"], 3).values.tolist()
     [1, 4, 7]
     """
-    sizes = {dim: data.sizes[dim] for dim in dims}
-    stride = 1
-    while prod(ceil(size / stride) for size in sizes.values()) > most:
-        stride += 1
-    return data.isel({dim: slice(size // 2 % stride, None, stride) for dim, size in sizes.items()})
+    sizes = np.array([data.sizes[dim] for dim in dims], int)
+    strides, longest = np.ones_like(sizes), np.maximum(sizes // 2, 1)  # a grid stays a grid
+    while np.ceil(sizes / strides).prod() > most and (strides < longest).any():
+        strides = np.minimum(strides + 1, longest)
+    firsts = sizes // 2 % strides
+    return data.isel(
+        {dim: slice(i, None, n) for dim, i, n in zip(dims, firsts, strides, strict=True)}
+    )
 
 
-def for_maps(data: Labelled, dims: Iterable[Hashable]) -> Labelled:
-    """As many cells, or stations, as one map shows."""
-    return thinned(data, dims, MOST_CELLS if is_grid(data) else MOST_STATIONS)
+def for_maps(data: Labelled, dims: Sequence[Hashable]) -> Labelled:
+    """As many cells, or stations, as a map has room for."""
+    steps = data.sizes.get("time", data.sizes.get("lead", 1))
+    cells = int(np.clip(MOST_CELLS_IN_ALL_STEPS // steps, *CELLS))
+    return thinned(data, dims, cells if is_grid(data) else MOST_STATIONS)
 
 
 def steps_for(count: int, field: xr.DataArray) -> Integers:

@@ -7,7 +7,8 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import spoken_units
-from sonocline.report import lines, plates, sampling, style
+from sonocline.errors import InputError
+from sonocline.report import lines, moving, plates, sampling, style
 from sonocline.report.content import Plate, Report, Table
 from sonocline.verify.skill import CONFIDENCE
 from sonocline.verify.summary import verdict
@@ -23,6 +24,10 @@ _BAND = f"{CONFIDENCE:.0%} confidence"
 
 def report(result: xr.Dataset) -> Report:
     """What `backtest` returned, as a report."""
+    if not set(BASELINES) <= set(result.model.values.ravel()):
+        raise InputError("a backtest is reported beside its baselines: keep climatology and damped")
+    result = result if "lead" in result.dims else result.expand_dims("lead")
+    result = result.transpose("model", "lead", ...)
     space = sampling.places(result.rmse)
     first = sampling.for_maps(result[["rmse", "count"]], space)
     by_place = _pooled(first, ["depth"])[["skill"]].isel(model=0)
@@ -33,10 +38,10 @@ def report(result: xr.Dataset) -> Report:
     )
     scores = scores.isel(lead=scores.count_overall.values[0] > 0)
     leads = scores.lead[sampling.steps_for(scores.sizes["lead"], by_place.skill)]
-    drawn = _by_lead(scores) | _by_depth(by_depth.sel(lead=leads), result.rmse)
+    drawn = _by_lead(scores, leads) | _by_depth(by_depth.sel(lead=leads), result.rmse)
     if prod(result.sizes[dim] for dim in space) > 1 and sampling.is_located(by_place):
         skill = by_place.skill.sel(lead=leads).transpose("lead", ...)
-        figure, draw = plates.moving_map(skill, limits=(-1, 1))
+        figure, draw = moving.chart(skill, limits=(-1, 1))
         caption = "All depths together. Blue is better than climatology."
         drawn["skill_map"] = Plate(f"Skill of {result.model.values[0]}", figure, caption, draw)
     for name in (name for name in THERMOCLINE_PLATES if name in scores):
@@ -62,31 +67,33 @@ def _pooled(scores: xr.Dataset, dims: Sequence[Hashable]) -> xr.Dataset:
     return xr.Dataset({"rmse": mse**0.5, "skill": skill.assign_attrs(long_name="skill")})
 
 
-def _by_lead(scores: xr.Dataset) -> dict[str, Plate]:
-    looks = style.line_styles(scores.model.values)
+def _by_lead(scores: xr.Dataset, leads: xr.DataArray) -> dict[str, Plate]:
     drawn = {}
     for baseline, (name, spoken) in BASELINES.items():
         skill, lower, upper = (scores[f"{name}{end}_overall"] for end in ("", "_lower", "_upper"))
-        rivals = [model for model in scores.model.values if model not in BASELINES][:3]
+        rivals = [model for model in scores.model.values if model != baseline][:1]
         band = (lower.sel(model=rivals), upper.sel(model=rivals))
         skill = plates.named(skill, "skill", "skill", skill)
-        figure = lines.series(skill, "lead", band=band, styles=looks)
-        caption = f"1 − MSE ÷ that of {spoken}: above zero is better. Shading is {_BAND}."
+        figure = lines.series(skill, "lead", band=band)
+        caption = f"Skill is 1 − MSE ÷ the baseline's MSE. The band is {_BAND}."
         key = f"skill_over_{baseline}"
-        drawn[key] = Plate(f"Skill over {spoken}", plates.small(figure), caption)
+        drawn[key] = (f"Skill over {spoken}", figure, caption)
 
     rmse = plates.named(scores.rmse_overall, "rmse", "RMSE", scores.rmse_overall)
     figure = lines.series(rmse, "lead")
     figure.axes[0].set_ylim(0, 1.08 * float(rmse.max()) or 1)
-    drawn["error"] = Plate("Error", plates.small(figure), "All depths and places together.")
+    drawn["error"] = ("Error", figure, "All depths and places together.")
 
     held = (100 * scores.coverage_overall).assign_attrs(long_name="outcomes inside", units="%")
     figure, level = lines.series(held, "lead"), 100 * scores.level
-    figure.axes[0].axhline(level, **plates.GUIDE | {"color": style.INK})
+    figure.axes[0].axhline(level, color=style.INK, lw=0.8)
     figure.axes[0].set_ylim(min(float(held.min()), level) - 10, 100.5)
     caption = f"An honest interval holds {level:g}% of outcomes: the black line."
-    drawn["coverage"] = Plate(f"Coverage of the {level:g}% interval", plates.small(figure), caption)
-    return drawn
+    drawn["coverage"] = (f"Coverage of the {level:g}% interval", figure, caption)
+    return {
+        name: Plate(title, plates.small(figure), caption, moving.cursor(figure, leads), dated=False)
+        for name, (title, figure, caption) in drawn.items()
+    }
 
 
 def _by_depth(pooled: xr.Dataset, like: xr.DataArray) -> dict[str, Plate]:
@@ -97,7 +104,7 @@ def _by_depth(pooled: xr.Dataset, like: xr.DataArray) -> dict[str, Plate]:
     }
     drawn = {}
     for name, (title, curves) in shown.items():
-        figure, draw = plates.moving_profiles(curves)
+        figure, draw = moving.profiles(curves)
         plates.stretch_depth(figure.axes[0])
         caption = plates.STRETCHED + " Skill under −1 is drawn at −1." * bool(curves.min() <= -1)
         drawn[f"{name}_by_depth"] = Plate(title, figure, caption, draw)

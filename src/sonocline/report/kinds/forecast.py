@@ -7,11 +7,13 @@ import xarray as xr
 
 from sonocline.conventions import place_label, spoken_units
 from sonocline.errors import InputError
-from sonocline.report import lines, plates, sampling, sections, style
+from sonocline.report import lines, moving, plates, sampling, sections, style
 from sonocline.report.content import Plate, Report, month_name, summary_of
 
 # The column in detail is the best of this many, as a lazy result cannot be asked where the sea is.
 CANDIDATES = 225
+# Metres. Maps are of the top level, and of the one nearest this, where the thermocline moves.
+SECOND_LEVEL = 100
 ACOUSTIC_MAPS = {
     "chance_of_duct": "Chance of a surface duct",
     "sonic_layer_depth": "Sonic layer depth",
@@ -28,13 +30,16 @@ _UNCHECKED = (
 def report(result: xr.Dataset) -> Report:
     """What `forecast` or `FittedModel.predict` returned, as a report."""
     result = result.expand_dims([dim for dim in ("time", "depth") if dim not in result.dims])
+    result = result.transpose("time", "depth", ...)
     names = [str(n) for n, v in result.items() if f"{n}_upper" in result and "depth" in v.dims]
     if not names:
         raise InputError("the forecast has lost its interval: report it with NAME_lower and _upper")
     layered = result[[n + part for n in names for part in _PARTS if n + part in result]]
     space = sampling.places(result[names[0]])
     acoustic = [name for name in ACOUSTIC_MAPS if name in result]
-    top = sampling.for_maps(layered.isel(depth=0).assign(result[acoustic].data_vars), space)
+    bands = [name + end for name in acoustic for end in _PARTS if name + end in result]
+    levels = np.unique([0, np.abs(result.depth.values - SECOND_LEVEL).argmin()])
+    top = sampling.for_maps(layered.isel(depth=levels).assign(result[bands].data_vars), space)
     shown = sampling.steps_for(result.sizes["time"], top[names[0]])
     columns, top = sampling.computed(
         columns=sampling.thinned(layered, space, CANDIDATES), top=top.isel(time=shown)
@@ -42,10 +47,13 @@ def report(result: xr.Dataset) -> Report:
     column = _best_column(columns, names[0])
     mapped = prod(result.sizes[dim] for dim in space) > 1 and sampling.is_located(top)
 
-    drawn = {}
+    drawn: dict[str, Plate] = {}
     for name in names:
         drawn |= _column_plates(column, name, shown)
         drawn |= _map_plates(top, name, column) if mapped else {}
+        if space == ["station"] and min(columns.sizes["station"], columns.sizes["depth"]) > 1:
+            figure, draw = moving.section(columns[name][shown])
+            drawn[f"{name}_stations"] = Plate("Station by station", figure, "", draw)
     for name in acoustic:
         drawn |= _acoustic_plate(top, name, mapped)
     summary = summary_of(result)
@@ -76,7 +84,7 @@ def _answer(column: xr.Dataset, name: str) -> str:
     units, digits = spoken_units(first[name]), 1 if upper - lower >= 0.5 else 2
     sentence = (
         f"In {month_name(first.time.values)} the {_spoken(first[name])} {_level(first)}"
-        f"{_place(column)} is forecast to be {mean:.{digits}f} {units}".rstrip()
+        f"{_place(column)} is forecast to be {mean:.{digits}f}\N{NO-BREAK SPACE}{units}".rstrip()
         + f" ({_band(column)} {lower:.{digits}f} to {upper:.{digits}f})"
     )
     if f"{name}_climatology" not in first:
@@ -95,21 +103,21 @@ def _widths(column: xr.Dataset, name: str) -> str:
 
 
 def _column_plates(column: xr.Dataset, name: str, shown: np.ndarray) -> dict[str, Plate]:
-    mean, lower, upper, normal = (column.get(name + part) for part in _PARTS)
-    assert mean is not None and lower is not None and upper is not None  # noqa: PT018
+    mean, lower, upper = (column[name + part] for part in _PARTS[:3])
+    normal = column.get(f"{name}_climatology")
     what, where, band = _spoken(mean).capitalize(), _place(column), _band(column)
     curves = plates.together(
         {"forecast": mean} | ({} if normal is None else {"climatology": normal})
     )
     ends = (lower[shown], upper[shown])
-    figure, draw = plates.moving_profiles(curves.transpose("time", ...)[shown], ends, band)
+    figure, draw = moving.profiles(curves.transpose("time", ...)[shown], ends, band)
     drawn = {f"{name}_profile": Plate(f"{what}{where}", figure, "", draw)}
 
     base, about = (mean, "the forecast") if normal is None else (normal, "climatology")
     anomaly = plates.named(mean - base, "anomaly", f"departure from {about}", mean)
     ends = ((lower - base)[shown], (upper - base)[shown])
     curve = plates.together({"forecast": anomaly}).transpose("time", ...)[shown]
-    figure, draw = plates.moving_profiles(curve, ends, band)
+    figure, draw = moving.profiles(curve, ends, band)
     figure.axes[0].axvline(0, **style.REFERENCES["climatology"])
     plates.stretch_depth(figure.axes[0])
     title = "Width of the interval" if normal is None else "Departure from climatology"
@@ -119,7 +127,7 @@ def _column_plates(column: xr.Dataset, name: str, shown: np.ndarray) -> dict[str
 
     top = {"depth": 0}
     figure = lines.series(curves[top], "time", band=(lower[top], upper[top]), band_label=band)
-    draw_cursor = plates.cursor(figure, column.time[shown])
+    draw_cursor = moving.cursor(figure, column.time[shown])
     title = f"{what} {_level(column[top])}"
     drawn[f"{name}_series"] = Plate(title, plates.small(figure), "", draw_cursor, dated=False)
     if column.sizes["depth"] > 1:
@@ -129,22 +137,30 @@ def _column_plates(column: xr.Dataset, name: str, shown: np.ndarray) -> dict[str
     return drawn
 
 
-def _map_plates(top: xr.Dataset, name: str, column: xr.Dataset) -> dict[str, Plate]:
-    mean = top[name]
-    half = plates.named(top[f"{name}_upper"] - mean, "mae", f"half the {_band(top)}", mean)
-    fields = {"map": (_spoken(mean).capitalize(), mean)}
-    if f"{name}_climatology" in top:
-        anomaly = mean - top[f"{name}_climatology"]
-        anomaly = plates.named(anomaly, "anomaly", "departure from climatology", mean)
-        fields["departure_map"] = ("Departure from climatology", anomaly)
-    fields["interval_map"] = ("Uncertainty", half)
+def _map_plates(levels: xr.Dataset, name: str, column: xr.Dataset) -> dict[str, Plate]:
+    mean, band = levels[name], _band(levels)
+    fields = {"map": (_spoken(mean).capitalize(), mean.isel(depth=0))}
+    if f"{name}_climatology" in levels:
+        off = plates.named(mean - levels[f"{name}_climatology"], "anomaly", "departure", mean)
+        for key, level in zip(
+            ("departure_map", "deep_map"), off.transpose("depth", ...), strict=False
+        ):
+            fields[key] = ("Departure", level)
+    half = plates.named(levels[f"{name}_upper"] - mean, "mae", f"{band}, ±", mean)
+    fields["interval_map"] = ("Uncertainty", half.isel(depth=0))
+    captions = {
+        "map": "The ring is the place of the profiles.",
+        "departure_map": "From climatology.",
+    }
     drawn = {}
     for key, (title, field) in fields.items():
-        figure, draw = plates.moving_map(field)
-        ring = {"mfc": "none", "mec": style.INK, "ms": 10, "mew": 1.2, "zorder": 4}
-        figure.axes[0].plot(column.lon, column.lat, "o", **ring)
-        caption = "The ring is the place of the profiles." * (key == "map")
-        drawn[f"{name}_{key}"] = Plate(f"{title} {_level(top)}", figure, caption, draw)
+        figure, draw = moving.chart(field)
+        for colour, width in (("white", 2.6), (style.INK, 1.1)):  # legible on any colour
+            figure.axes[0].plot(
+                column.lon, column.lat, "o", mfc="none", mec=colour, ms=10, mew=width, zorder=4
+            )
+        title = f"{title} {_level(field)}"
+        drawn[f"{name}_{key}"] = Plate(title, figure, captions.get(key, ""), draw)
     return drawn
 
 
@@ -154,7 +170,7 @@ def _acoustic_plate(top: xr.Dataset, name: str, mapped: bool) -> dict[str, Plate
         return {}
     if mapped:
         field = field if chance else plates.named(field, "depth", title, field)
-        figure, draw = plates.moving_map(field, limits=(0, 1) if chance else None)
+        figure, draw = moving.chart(field, limits=(0, 1) if chance else None)
         return {name: Plate(title, figure, "" if chance else "Grey: most draws have none.", draw)}
     point = top.isel(dict.fromkeys(sampling.places(field), 0))
     band = (point[f"{name}_lower"], point[f"{name}_upper"]) if f"{name}_lower" in top else None
@@ -164,7 +180,7 @@ def _acoustic_plate(top: xr.Dataset, name: str, mapped: bool) -> dict[str, Plate
     elif name != "depth_excess":
         figure.axes[0].invert_yaxis()
     caption = "" if chance else "A gap is a month in which most draws have none."
-    draw_cursor = plates.cursor(figure, top.time)
+    draw_cursor = moving.cursor(figure, top.time)
     return {name: Plate(title, plates.small(figure), caption, draw_cursor, dated=False)}
 
 
@@ -176,11 +192,13 @@ def _band(data: xr.Dataset) -> str:
     return f"{100 * data.level:g}% interval" if "level" in data.attrs else "interval"
 
 
-def _level(data: xr.Dataset) -> str:
+def _level(data: xr.Dataset | xr.DataArray) -> str:
     return f"at {depth:.0f} m" if (depth := round(float(data.depth))) else "at the surface"
 
 
 def _place(column: xr.Dataset) -> str:
-    if sampling.is_located(column):
-        return f" at {place_label(lat=float(column.lat), lon=float(column.lon))}"
-    return f" at station {column.station.item()}" if "station" in column.coords else ""
+    station = column.station.item() if "station" in column.coords else None
+    if not sampling.is_located(column):
+        return "" if station is None else f" at station {station}"
+    position = place_label(lat=float(column.lat), lon=float(column.lon))
+    return f" at {station} ({position})" if isinstance(station, str) else f" at {position}"

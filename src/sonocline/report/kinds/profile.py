@@ -1,11 +1,13 @@
 """The report of a profile or a section, and of one profile compared with another."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sonocline.errors import InputError
+from sonocline.acoustics.column import interpolate
 from sonocline.report import lines, plates, sections, style
 from sonocline.report.content import Plate, Report, Table, sift, summary_of
 
@@ -16,16 +18,15 @@ FEATURES = {
     "channel_axis": "channel axis",
     "critical_depth": "critical depth",
 }
-# The summary's sentences that bear on trust, and those that the table of swaths replaces.
-_TRUST, _SWATHS = r"band|extended|away|Depth error", r"^(Widest swath|Order )"
+# The summary's sentences that finish the answer, that bear on trust, and that a table replaces.
+_SPEEDS, _TRUST, _SWATHS = r"^It is \d", r"band|extended|away|Depth error", r"^(Widest|Order )"
+_TRACED = "Beams are traced to a flat floor, and refraction is the only error that is counted."
 
 
 def report(result: xr.Dataset) -> Report:
     """What `profile` or `compare` returned, as a report."""
     result = result.drop_dims("draw", errors="ignore").compute()
     start = result.isel(station=0, missing_dims="ignore")
-    if "sound_speed" not in start or "bottom" not in start.variables:
-        raise InputError("the profile has lost its sound speed or its floor: report all of it")
     compared = "sound_speed_truth" in result
     drawn = {"section": _section(result)} if "station" in result.dims else {}
     drawn |= _profiles(start)
@@ -36,9 +37,11 @@ def report(result: xr.Dataset) -> Report:
     title = "Two profiles compared" if compared else title
     answer, *rest = summary_of(result) or [f"{title}."]
     trust, details = sift(sift(rest, _SWATHS)[1], _TRUST)
+    speeds, details = sift(details, _SPEEDS if "station" not in result.dims else "^$")
+    trust += [_TRACED] * compared
     return Report(
         title=title,
-        answer=str(answer),
+        answer=" ".join(map(str, [answer, *speeds])),
         trust=trust or ["Nothing came with this result that says how it was made."],
         plates=drawn,
         details=[_swaths(result), *details] if "allowed_error" in result else details,
@@ -52,7 +55,7 @@ def _profiles(start: xr.Dataset) -> dict[str, Plate]:
         base, title = start.sound_speed_truth, "The sounder's speed less the water's"
     else:
         base, title = start.get("sound_speed_climatology", speed), "Departure from climatology"
-        curves = {"profile": speed, "climatology": base}
+        curves = {"profile": speed} | ({} if base.equals(speed) else {"climatology": base})
     ends = [start[name] for name in ("sound_speed_lower", "sound_speed_upper") if name in start]
     both = plates.together(curves)
     caption = "Hatched depths lie beyond the data, and are extended." * bool(
@@ -112,17 +115,25 @@ def _mark_extended(ax: Axes, extended: xr.DataArray) -> None:
     """Hatch each stretch of depth of which either end is extended."""
     beyond = extended.values.astype(bool)
     turns = np.flatnonzero(np.diff(beyond[1:] | beyond[:-1], prepend=False, append=False))
-    look = {"fill": False, "hatch": "////", "edgecolor": "#d5dae0", "lw": 0, "zorder": 0.6}
+    look: dict[str, Any] = {
+        "fill": False,
+        "hatch": "////",
+        "edgecolor": "#d5dae0",
+        "lw": 0,
+        "zorder": 0.6,
+    }
     for top, bottom in extended.depth.values[turns].reshape(-1, 2):
         ax.axhspan(top, bottom, label="extended", hatch_linewidth=0.6, **look)
 
 
 def _section(result: xr.Dataset) -> Plate:
-    speed = result.sound_speed.swap_dims(station="range")
-    speed = speed.assign_coords(range=speed.range.assign_attrs(long_name="range"))
-    floor = result.floor
-    figure = sections.sections(speed.sel(depth=speed.depth <= 1.1 * float(floor.max())))
-    ax, deepest = figure.axes[0], 1.03 * float(floor.max())
+    speed, floor = result.sound_speed.transpose("station", "depth"), result.floor
+    deepest = 1.03 * float(floor.max())
+    depth = np.linspace(0, deepest, 300)  # between deep levels, which lie far apart
+    coords = {"range": ("range", speed.range.values, {"units": "km"}), "depth": depth}
+    values = interpolate(speed.depth.values, speed.values, depth)
+    figure = sections.sections(xr.DataArray(values, coords, list(coords), speed.name, speed.attrs))
+    ax = figure.axes[0]
     ax.fill_between(floor.floor_range, floor, deepest, fc=style.LAND, ec=style.FAINT, lw=0.4)
     ax.set(xlim=(0, float(speed.range[-1])), ylim=(deepest, 0))
     caption = "The other figures are for the start of the section."
@@ -136,12 +147,16 @@ def _swath(result: xr.Dataset, *, signed: bool) -> Plate:
     figure = lines.series(error, "angle")
     ax, allowed = figure.axes[0], result.allowed_error
     ax.lines[0].set(lw=1.8, color=style.INK)
-    for order, limit, colour in zip(
-        allowed.order.values, allowed.values, style.COLOURS, strict=False
-    ):
-        ax.axhline(limit, color=colour, lw=1, label=order if order.isalpha() else f"Order {order}")
+    for rank, (order, limit) in enumerate(allowed.to_series().items()):
+        # The second is dashed, since in deep water it lies on the first.
+        look: dict[str, Any] = {
+            "color": style.COLOURS[rank],
+            "lw": 1.1,
+            "ls": "--" if rank == 1 else "-",
+        }
+        ax.axhline(limit, label=order, **look)
         if signed:
-            ax.axhline(-limit, color=colour, lw=1)
+            ax.axhline(-limit, **look)
     top = 1.25 * float(allowed.max())
     ax.set(ylim=(-top if signed else 0, top), xticks=range(-75, 76, 25), xlim=(-76, 76))
     meaning = (

@@ -1,7 +1,7 @@
 const stepper = document.getElementById("stepper");
 const [earlier, later, slider] = ["earlier", "later", "slider"].map((id) => document.getElementById(id));
 const steps = JSON.parse(stepper.dataset.steps);
-let current = 0;
+let current = Number(slider.defaultValue);
 
 function show(wanted) {
   const step = Math.max(0, Math.min(steps.length - 1, wanted));
@@ -26,4 +26,4 @@ document.addEventListener("keydown", (event) => {
   show(current + move * (event.shiftKey ? 12 : 1));
 });
 stepper.hidden = false;
-show(0);
+show(current);
