@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import netCDF4
-import numpy as np
 from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
 
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
+from sonocline.io.classic import is_broken
 
 MAPPED_BYTES = 2**20
 
@@ -31,10 +31,9 @@ def open_netcdf(path: Path, *, sparse: bool = False) -> Iterator[netCDF4.Dataset
     damaged = InputError(f"{path} is cut off, damaged or not NetCDF: download it again")
     with NETCDF4_PYTHON_LOCK:
         try:
+            if is_broken(plain):
+                raise damaged
             with netCDF4.Dataset(plain, memory=_mapped(plain, sparse)) as file:
-                # The library reads zeros past the end of a classic file, without complaint.
-                if file.data_model.startswith("NETCDF3") and not 0 < _classic_size(file) <= size:
-                    raise damaged
                 file.set_auto_maskandscale(False)
                 yield file
         except PermissionError:
@@ -72,23 +71,3 @@ def _mapped(path: Path, sparse: bool) -> mmap.mmap | None:
     if sparse and hasattr(mmap, "MADV_RANDOM"):
         mapped.madvise(mmap.MADV_RANDOM)
     return mapped
-
-
-def _classic_size(file: netCDF4.Dataset) -> int:
-    """The fewest bytes that a NetCDF-3 file with this header can have; 0 if it has no variable."""
-    count = 8 if file.data_model == "NETCDF3_64BIT_DATA" else 4
-    offset = 4 if file.data_model == "NETCDF3_CLASSIC" else 8
-
-    def counted(value: object) -> int:
-        nbytes = len(value) if isinstance(value, str) else np.asarray(value).nbytes
-        return count + nbytes + -nbytes % 4
-
-    def attributes(owner: object) -> int:
-        pairs = owner.__dict__.items()
-        return 4 + count + sum(counted(name) + 4 + counted(value) for name, value in pairs)
-
-    size = 12 + 3 * count + attributes(file) + sum(counted(d) + count for d in file.dimensions)
-    for name, variable in file.variables.items():
-        size += counted(name) + (2 + variable.ndim) * count + attributes(variable) + 4 + offset
-        size += int(variable.size) * variable.dtype.itemsize
-    return size if file.variables else 0

@@ -47,3 +47,19 @@ def test_a_column_of_a_large_file_however_it_is_stored(sea, saved, monkeypatch, 
     path = saved(sea.cf(), encoding={"temperature": layout})
     with xr.open_dataset(path):  # as a user may well have it open
         sea.check(read(path, lat=2.5, lon=0, around=True))
+
+
+@pytest.mark.parametrize("names", [["temperature"], ["temperature", "salinity"]])
+def test_the_last_record_of_a_classic_file_must_be_whole(sea, saved, names):
+    path = saved(sea.cf()[names], format="NETCDF3_CLASSIC", unlimited_dims=["time"])
+    assert read(path, salinity=35).sizes["time"] == 3
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(InputError, match="cut off"):
+        read(path)
+
+
+def test_a_damaged_count_in_a_classic_header_is_not_believed(sea, saved):
+    path = saved(sea.cf(), format="NETCDF3_CLASSIC")
+    path.write_bytes(path.read_bytes().replace(b"\0\0\0\x04degC", b"\x58\0\0\x04degC"))
+    with pytest.raises(InputError, match="damaged"):
+        read(path)

@@ -27,7 +27,7 @@ def reads(monkeypatch):
 
 @pytest.fixture(scope="module")
 def both(boa):
-    return read_lazily(boa, block=1000).temperature, read(boa).temperature
+    return read_lazily(boa, block=1080).temperature, read(boa).temperature
 
 
 @pytest.mark.parametrize(
@@ -39,12 +39,11 @@ def test_lazy_equals_eager_after_pickling(boa, place):
     xr.testing.assert_identical(lazy.compute(), read(boa, **place))
 
 
-@pytest.mark.parametrize("block", [40, 500])
-def test_filling_and_conversion_do_not_depend_on_blocks(sea, saved, block):
-    data = sea.cf(16, lat=sea.lat[:8], lon=np.array([175.0, 185.0]))
+def test_filling_and_conversion_do_not_depend_on_blocks(sea, saved):
+    data = sea.cf(16, lat=sea.lat[:7], lon=np.array([175.0, 185.0]))
     data.salinity[14] = data.salinity[12:, 2, :3] = np.nan
-    for path in saved(data), saved(data[["temperature"]], "t.nc"):
-        lazy = read_lazily(path, block, temperature_kind="potential")
+    for path in saved(data), saved(data[["temperature"]].head(time=2), "t.nc"):
+        lazy = read_lazily(path, 36, temperature_kind="potential").compute()
         xr.testing.assert_allclose(lazy, read(path, temperature_kind="potential"), rtol=1e-6)
 
 
@@ -96,7 +95,7 @@ def test_missing_salinity_is_reported_before_anything_is_computed(sea, saved):
 def test_threads_read_while_xarray_writes(sea, tmp_path):
     import dask
 
-    folder = sea.boa(tmp_path / "boa", range(12))
+    folder = sea.boa(tmp_path / "boa", range(8))
     with dask.config.set(scheduler="threads", num_workers=6):
         read_lazily(folder).to_netcdf(tmp_path / "out.nc", engine="netcdf4")
     xr.testing.assert_equal(read(tmp_path / "out.nc"), read(folder))

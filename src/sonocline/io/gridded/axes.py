@@ -7,6 +7,7 @@ from typing import Any
 
 import netCDF4
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from sonocline.errors import InputError
@@ -73,11 +74,21 @@ def _matches(name: str, array: Array, patterns: Mapping[str, re.Pattern[str]]) -
 
 def fill_values(array: Array, dtype: Any) -> list[Any]:
     """The stored values that mean "missing"."""
-    declared = (array.attrs[key] for key in ("_FillValue", "missing_value") if key in array.attrs)
-    fills = [float(fill) for value in declared for fill in np.ravel(value)]
+    fills = [*_numbers(array, "_FillValue"), *_numbers(array, "missing_value")]
     if not fills and np.dtype(dtype).itemsize > 1:
         fills = [float(netCDF4.default_fillvals.get(np.dtype(dtype).str[1:], np.nan))]
     return [fill for fill in fills if not np.isnan(fill)]
+
+
+def packing(array: Array) -> tuple[float, float]:
+    """The scale and the offset that unpack the stored values."""
+    return [*_numbers(array, "scale_factor"), 1.0][0], [*_numbers(array, "add_offset"), 0.0][0]
+
+
+def _numbers(array: Array, attribute: str) -> list[float]:
+    """An attribute's numbers, which some writers store as text. Words such as "none" give NaN."""
+    values = np.ravel(array.attrs.get(attribute, []))
+    return (pd.to_numeric(values, errors="coerce") if values.dtype.kind != "f" else values).tolist()
 
 
 def coordinate(file: Container, name: str) -> NDArray[np.float64]:
@@ -91,4 +102,5 @@ def coordinate(file: Container, name: str) -> NDArray[np.float64]:
     values = stored.astype(float)
     for fill in fill_values(array, stored.dtype):
         values[stored == fill] = np.nan
-    return values * array.attrs.get("scale_factor", 1) + array.attrs.get("add_offset", 0)
+    scale, offset = packing(array)
+    return values * scale + offset

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sonocline.errors import InputError
-from sonocline.io.gridded.axes import find_axes
+from sonocline.io.gridded.axes import find_axes, packing
 from sonocline.io.gridded.containers import Container
 from sonocline.io.gridded.grid import Grid, read_grid
 from sonocline.io.gridded.names import QUANTITIES, candidates, stated_kind
@@ -106,8 +106,7 @@ class Header:
             assumptions.append(f"{name!r} has no units and is taken to be in °C")
         where = f"{self.file.path}: {name!r}"
         (zero, one), conversion = to_standard(np.arange(2.0), quantity, units, where=where)
-        packing = {"scale_factor": 1, "add_offset": 0}
-        scale, offset = (float(np.ravel(array.attrs.get(*item))[0]) for item in packing.items())
+        scale, offset = packing(array)
 
         usual = QUANTITIES[quantity].kind
         kind = self.request.kinds.get(quantity) or stated_kind(

@@ -77,7 +77,8 @@ def _decode(file: Container, axis: str) -> tuple[Integers, Integers, NDArray[np.
     """Year, month from 1, and day from 0."""
     array = file.arrays[axis]
     values = coordinate(file, axis).ravel()
-    if (bounds := array.text("bounds")) in file.arrays:
+    bounds = array.text("bounds")
+    if bounds in file.arrays and file.arrays[bounds].shape == (*array.shape, 2):
         # Some models stamp a monthly mean with the first instant of the next month.
         start, end = coordinate(file, bounds).reshape(-1, 2).T
         values = np.where((start < values) & (values == end), (start + end) / 2, values)
