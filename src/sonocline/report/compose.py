@@ -31,7 +31,7 @@ def compose(result: xr.Dataset | xr.DataArray) -> Report:
     module, needs = KINDS[kind]
     if lost := [name for name in needs.split() if name not in result.variables]:
         raise InputError(f"the {kind} has lost its {lost[0]}: report it with all its variables")
-    if kind != "forecast" and "depth" in needs and "depth" not in result.dims:
+    if module in ("backtest", "profile") and "depth" not in result.dims:
         raise InputError(f"the {kind} has been cut to one depth: report it with all of them")
     report: Report = import_module(f"sonocline.report.kinds.{module}").report(result)
     if is_simulated(result):  # arithmetic drops the attribute from the arrays that are drawn

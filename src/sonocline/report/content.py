@@ -102,4 +102,5 @@ def month_name(time: Any) -> str:
 
 def is_simulated(result: xr.Dataset) -> bool:
     """Whether the result comes from the simulated ocean."""
-    return str(result.attrs.get("simulated")).lower() == "true"
+    parts = (result, *result.values())
+    return any(str(part.attrs.get("simulated")).lower() == "true" for part in parts)

@@ -6,7 +6,6 @@ from math import ceil
 import numpy as np
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, MonthLocator
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
@@ -15,7 +14,6 @@ from sonocline.report import style
 
 # Inches. At this width the labels can still be read on a phone.
 WIDTH, HEIGHT = 4.3, 3.4
-STRETCHED = "The depth axis is stretched near the surface."
 _DEPTH_TICKS = (0, 20, 50, 100, 200, 300, 500, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 10000)
 _LETTERS_IN_AXES, _LETTERS_IN_A_FIGURE = 56, 62
 
@@ -64,11 +62,12 @@ def together(curves: Mapping[str, xr.DataArray]) -> xr.DataArray:
     return xr.concat(bare, pd.Index(list(curves), name="line"), combine_attrs="override")
 
 
-def stretch_depth(ax: Axes) -> None:
-    """Give the upper ocean, where most happens, more of the axis: a square-root scale."""
+def stretch_depth(figure: Figure) -> str:
+    """Give the upper ocean more of the axis, by a square-root scale, and return the caption."""
+    ax = figure.axes[0]
     deep, shallow = max(ax.get_ylim()), max(0, min(ax.get_ylim()))
     if deep < 100:
-        return
+        return ""
     ax.set_yscale("function", functions=(lambda z: np.sqrt(np.maximum(z, 0)), np.square))
     ticks = [0]
     for tick in _DEPTH_TICKS:
@@ -76,3 +75,4 @@ def stretch_depth(ax: Axes) -> None:
             ticks.append(tick)
     ax.yaxis.set_major_locator(FixedLocator(ticks))
     ax.set_ylim(deep, shallow)
+    return "The depth axis is stretched near the surface."

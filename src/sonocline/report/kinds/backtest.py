@@ -105,8 +105,9 @@ def _by_depth(pooled: xr.Dataset, like: xr.DataArray) -> dict[str, Plate]:
     drawn = {}
     for name, (title, curves) in shown.items():
         figure, draw = moving.profiles(curves)
-        plates.stretch_depth(figure.axes[0])
-        caption = plates.STRETCHED + " Skill under −1 is drawn at −1." * bool(curves.min() <= -1)
+        caption = plates.stretch_depth(figure) + " Skill under −1 is drawn at −1." * bool(
+            curves.min() <= -1
+        )
         drawn[f"{name}_by_depth"] = Plate(title, figure, caption, draw)
     return drawn
 
@@ -181,4 +182,4 @@ def _tables(scores: xr.Dataset) -> list[Table]:
 
 def _printed(cell: str, row: dict[Hashable, float]) -> str:
     text = cell.format_map(row).replace(" (nan to nan)", "").replace("-0.00", "0.00")
-    return "–" if "nan" in text else text.replace("-", "−")
+    return "–" if "nan" in text else text.replace("-", "−").replace(" to ", "\xa0to\xa0")

@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 import xarray as xr
 
+from sonocline.acoustics.features import describe_features
 from sonocline.conventions import place_label, spoken_units
 from sonocline.errors import InputError
 from sonocline.report import lines, moving, plates, sampling, sections, style
@@ -22,8 +23,8 @@ ACOUSTIC_MAPS = {
 }
 _PARTS = ("", "_lower", "_upper", "_climatology")
 _UNCHECKED = (
-    "No check on held-back years came with this forecast: sonocline.forecast and "
-    "sonocline.backtest make one."
+    "No check on held-back years came with this forecast: `sonocline.forecast` and "
+    "`sonocline.backtest` make one."
 )
 
 
@@ -37,9 +38,9 @@ def report(result: xr.Dataset) -> Report:
     layered = result[[n + part for n in names for part in _PARTS if n + part in result]]
     space = sampling.places(result[names[0]])
     acoustic = [name for name in ACOUSTIC_MAPS if name in result]
-    bands = [name + end for name in acoustic for end in _PARTS if name + end in result]
+    flat = [name for name, variable in result.items() if variable.dims == ("time", *space)]
     levels = np.unique([0, np.abs(result.depth.values - SECOND_LEVEL).argmin()])
-    top = sampling.for_maps(layered.isel(depth=levels).assign(result[bands].data_vars), space)
+    top = sampling.for_maps(layered.isel(depth=levels).assign(result[flat].data_vars), space)
     shown = sampling.steps_for(result.sizes["time"], top[names[0]])
     columns, top = sampling.computed(
         columns=sampling.thinned(layered, space, CANDIDATES), top=top.isel(time=shown)
@@ -54,8 +55,10 @@ def report(result: xr.Dataset) -> Report:
         if space == ["station"] and min(columns.sizes["station"], columns.sizes["depth"]) > 1:
             figure, draw = moving.section(columns[name][shown])
             drawn[f"{name}_stations"] = Plate("Station by station", figure, "", draw)
-    for name in acoustic:
+    tabled = not mapped and top.sizes["time"] == 1  # one figure of each is no series
+    for name in () if tabled else acoustic:
         drawn |= _acoustic_plate(top, name, mapped)
+    features = describe_features(top.isel(depth=0).squeeze()) if tabled and acoustic else []
     summary = summary_of(result)
     return Report(
         title=f"Forecast of {' and '.join(_spoken(column[name]) for name in names)}",
@@ -63,7 +66,7 @@ def report(result: xr.Dataset) -> Report:
         trust=summary[1:] or [_widths(column, names[0]), _UNCHECKED],
         plates=drawn,
         steps=[month_name(time) for time in top.time.values],
-        details=[*summary[:1], *sampling.caveats(result[names[0]], top[names[0]])],
+        details=[*summary[:1], *features, *sampling.caveats(result[names[0]], top[names[0]])],
     )
 
 
@@ -119,9 +122,8 @@ def _column_plates(column: xr.Dataset, name: str, shown: np.ndarray) -> dict[str
     curve = plates.together({"forecast": anomaly}).transpose("time", ...)[shown]
     figure, draw = moving.profiles(curve, ends, band)
     figure.axes[0].axvline(0, **style.REFERENCES["climatology"])
-    plates.stretch_depth(figure.axes[0])
     title = "Width of the interval" if normal is None else "Departure from climatology"
-    drawn[f"{name}_departure"] = Plate(title, figure, plates.STRETCHED, draw)
+    drawn[f"{name}_departure"] = Plate(title, figure, plates.stretch_depth(figure), draw)
     if column.sizes["time"] < 2:
         return drawn
 
@@ -132,8 +134,7 @@ def _column_plates(column: xr.Dataset, name: str, shown: np.ndarray) -> dict[str
     drawn[f"{name}_series"] = Plate(title, plates.small(figure), "", draw_cursor, dated=False)
     if column.sizes["depth"] > 1:
         figure = plates.small(sections.sections(mean if normal is None else anomaly))
-        plates.stretch_depth(figure.axes[0])
-        drawn[f"{name}_section"] = Plate("Depth against time", figure, plates.STRETCHED)
+        drawn[f"{name}_section"] = Plate("Depth against time", figure, plates.stretch_depth(figure))
     return drawn
 
 

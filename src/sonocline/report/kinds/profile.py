@@ -69,8 +69,7 @@ def _profiles(start: xr.Dataset) -> dict[str, Plate]:
         off = plates.named(speed - base, "anomaly", "difference in sound speed", speed)
         figure = _profile(start, off, [end - base for end in ends], bottom, features=False)
         figure.axes[0].axvline(0, **style.REFERENCES["climatology"])
-        plates.stretch_depth(figure.axes[0])
-        drawn["departure"] = Plate(title, figure, plates.STRETCHED)
+        drawn["departure"] = Plate(title, figure, plates.stretch_depth(figure))
     return drawn
 
 

@@ -45,7 +45,7 @@ def report(result: xr.Dataset) -> Report:
     return Report(
         title=f"Forecast of the {cline}" if "probability" in result else cline.capitalize(),
         answer=answer,
-        trust=[*(trust or [f"Method: {result.attrs.get('method', 'unknown')}."]), _RESOLUTION],
+        trust=[*(trust or [_method(result)]), _RESOLUTION],
         plates=drawn,
         steps=steps,
         details=[*details, *sampling.caveats(layers.observed, shown.observed)],
@@ -58,13 +58,18 @@ def _answer(shown: xr.Dataset, cline: str) -> str:
     found, judged = int(main.present.sum()), int(main.observed.sum())
     verb = "forecast" if "probability" in shown else "found"
     if not found:
-        return f"No {cline} is {verb} in what is shown."
+        return f"No {cline} is {verb}" + f" in the {judged:,} profiles shown" * (judged > 1) + "."
     top, bottom, core = (float(main[name].median()) for name in ("top", "bottom", "core_depth"))
     share = f"in {found / judged:.0%} of the {judged:,} profiles shown; the median one lies "
     return (
         f"A {cline} is {verb} {share * (judged > 1)}from {top:.0f} to {bottom:.0f} m, "
         f"with its core at {core:.0f} m."
     )
+
+
+def _method(result: xr.Dataset) -> str:
+    told = (name for name in ("method", "threshold", "isotherm") if name in result.attrs)
+    return f"It was sought with {', '.join(f'{name} {result.attrs[name]}' for name in told)}."
 
 
 def _opening(shown: xr.Dataset) -> int:
@@ -103,7 +108,7 @@ def _region(
     )
     located = sampling.is_located(shown)
     drawn = thermocline_maps.maps(shown, cline) if located else {}
-    if shown.sizes["time"] > 1:
+    if shown.sizes["time"] > 1 and series.core.notnull().any():
         drawn |= {"frequency": thermocline_maps.frequency(whole.share, cline)} if located else {}
         drawn |= thermocline_maps.edges(shown) if sampling.is_grid(shown) else {}
         drawn |= thermocline_maps.extent(series.where(series.seen), shown.time)

@@ -21,7 +21,9 @@ def maps(shown: xr.Dataset, cline: str) -> dict[str, Plate]:
         "mixed_layer_depth": "Mixed layer depth",
     }
     drawn: dict[str, Plate] = {}
-    for name in (name for name in titles if name in shown):
+    for name in titles:
+        if name not in shown or (name != "core_depth" and shown[name].isnull().all()):
+            continue
         field = plates.named(shown[name], name, name.replace("_", " "), shown[name])
         limits = (0, 1) if name == "probability" else None
         edged = name == "core_depth"
@@ -61,7 +63,9 @@ def edges(shown: xr.Dataset) -> dict[str, Plate]:
     for rank, month in enumerate(months):  # each thinner than the last, which it may lie on
         label = month_label(shown.time.values[month])
         moving.edge(ax, inside[month], color=style.COLOURS[rank], lw=2 - 0.55 * rank, label=label)
-    return {"edges": Plate("The edge through time", plates.small(figure, figure.get_figheight()))}
+    return {
+        "edges": Plate("The edge through time", plates.small(figure, figure.get_figheight() + 0.2))
+    }
 
 
 def extent(series: xr.Dataset, steps: xr.DataArray) -> dict[str, Plate]:
