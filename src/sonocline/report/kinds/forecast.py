@@ -179,7 +179,7 @@ def _acoustic_plate(top: xr.Dataset, name: str, mapped: bool) -> dict[str, Plate
     if chance:
         figure.axes[0].set_ylim(-0.03, 1.03)
     elif name != "depth_excess":
-        figure.axes[0].invert_yaxis()
+        figure.axes[0].yaxis.set_inverted(True)
     caption = "" if chance else "A gap is a month in which most draws have none."
     draw_cursor = moving.cursor(figure, top.time)
     return {name: Plate(title, plates.small(figure), caption, draw_cursor, dated=False)}

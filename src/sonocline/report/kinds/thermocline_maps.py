@@ -80,7 +80,7 @@ def extent(series: xr.Dataset, steps: xr.DataArray) -> dict[str, Plate]:
         drawn[name] = Plate(title, figure, "", moving.cursor(figure, steps), dated=False)
     core = series.core.assign_attrs(long_name="core depth", units="m")
     figure = plates.small(lines.series(core, "time"), 2.7)
-    figure.axes[0].invert_yaxis()
+    figure.axes[0].yaxis.set_inverted(True)
     draw = moving.cursor(figure, steps)
     title = "Depth of the core through time" if core.ndim > 1 else "Mean depth of the core"
     return drawn | {"core_depth": Plate(title, figure, "", draw, dated=False)}
