@@ -48,7 +48,8 @@ def number_rows(lines: Iterable[str], width: int) -> Floats:
     )
     found = (match.groups() for line in lines if (match := row.match(line)))
     cells = [cell.replace(",", ".") for cells in found for cell in cells]
-    return np.array(cells, float).reshape(-1, width)
+    rows = np.array(cells, float).reshape(-1, width)
+    return np.where(np.abs(rows) < 1e30, rows, np.nan)
 
 
 def parse_angle(text: str) -> float:

@@ -7,12 +7,13 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from sonocline.conventions import Integers
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
 from sonocline.io.observations.tables.cells import GAPS
@@ -20,10 +21,13 @@ from sonocline.io.observations.tables.header import Header, find_header
 from sonocline.io.observations.text import open_text
 from sonocline.limits import require_memory
 
+Texts: TypeAlias = NDArray[np.bytes_]
+
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".asc", *WORKBOOK_SUFFIXES)
 HEAD_LINES = 2000  # the header must be among these
 LONGEST_LINE = 100_000
+CHUNK_ROWS = 65_536  # few enough to stay in the cache
 WORKBOOK_SWELLS = 50  # times its size on disk, once every cell is a string
 
 
@@ -101,9 +105,11 @@ def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: st
         at: "S64" if any(len("".join(row[at : at + 1])) > 24 for row in first_rows) else "S32"
         for at in header.of("time", "cast")
     }
+    runs: dict[int, list[tuple[Texts, Integers]]] = {at: [] for at in text}
+    numeric = []
     try:
         with warnings.catch_warnings(action="ignore"):  # of columns that mix numbers and text
-            cells = pd.read_csv(
+            for chunk in pd.read_csv(
                 stream,
                 sep=header.separator or r"\s+",
                 header=None,
@@ -114,25 +120,35 @@ def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: st
                 decimal="." if decimal == header.separator else decimal,
                 na_values=list(GAPS),
                 skipinitialspace=True,
-            )
+                chunksize=CHUNK_ROWS,
+            ):
+                for at, size in text.items():
+                    runs[at].append(_runs(np.ascontiguousarray(chunk.pop(at), size)))
+                numeric.append(chunk)
     except ValueError as error:
         cause = " ".join(str(error).split())
         raise InputError(f"{where} is not a regular table ({cause}): mend that row") from None
-    for at, size in text.items():
-        cells[at] = _categories(np.asarray(cells[at], size))
+    cells = pd.concat(numeric)
+    for at, parts in runs.items():
+        cells[at] = _categories(*map(np.concatenate, zip(*parts, strict=True)))
     return Sheet(where, header, cells, decimal)
 
 
-def _categories(cells: NDArray[np.bytes_]) -> pd.Categorical:
-    """Each different text once. The rows of a cast repeat it, so only the first is looked at."""
+def _runs(cells: Texts) -> tuple[Texts, Integers]:
+    """The rows of a cast repeat its date: keep the first of each run, and the run's length."""
     # Eight bytes are compared at a time, and a row's answers are read as one number.
-    words = np.ascontiguousarray(cells).view(np.uint64).reshape(cells.size, -1)
+    words = cells.view(np.uint64).reshape(cells.size, -1)
     starts = np.r_[0, 1 + np.flatnonzero((words[1:] != words[:-1]).view(f"u{words.shape[1]}"))]
-    codes, distinct = pd.factorize(cells[starts].astype(object))
-    stripped = (text.strip() for text in b"\0".join(distinct).decode(errors="replace").split("\0"))
-    merged, texts = pd.factorize(np.array([None if t in GAPS else t for t in stripped], object))
-    codes = np.repeat(merged[codes], np.diff(starts, append=cells.size))
-    return pd.Categorical.from_codes(codes, pd.Index(texts, object), validate=False)
+    return cells[starts], np.diff(starts, append=cells.size)
+
+
+def _categories(cells: Texts, lengths: Integers) -> pd.Categorical:
+    texts = [
+        text.strip() for text in b"\0".join(cells.tolist()).decode(errors="replace").split("\0")
+    ]
+    codes, distinct = pd.factorize(np.array([None if t in GAPS else t for t in texts], object))
+    kind = pd.CategoricalDtype(pd.Index(distinct, object))
+    return pd.Categorical.from_codes(np.repeat(codes.astype(np.int32), lengths), dtype=kind)
 
 
 def _why_not(head: list[str], named: Mapping[str, str]) -> str:
