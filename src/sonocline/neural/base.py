@@ -108,10 +108,8 @@ class NeuralModel(RollingModel):
     def training(self, history: xr.DataArray, leads: int, seed: int) -> Training:
         """A training that is ready for its first step."""
         plan, device = self.plan(history), find_device(self.device)
-        seen = history[
-            : plan.held_months(len(history)).start if plan.validation == "latest" else None
-        ]
-        recipe = RECIPES[self.recipe].fit(seen, leads)
+        stop = plan.held_months(len(history)).start if plan.validation == "latest" else None
+        recipe = RECIPES[self.recipe].fit(history[:stop], leads)
         self._require_memory(history, recipe, plan, leads)
         forecaster = self._untrained(recipe, plan, leads, seed)
         forecaster.network.to(device)
@@ -140,6 +138,8 @@ class NeuralModel(RollingModel):
         """The trained network of a state, on a CPU if this machine lacks the model's device."""
         plan, recipe = Plan(**json.loads(state.attrs["plan"])), RECIPES[self.recipe](state)
         forecaster = self._untrained(recipe, plan, int(state.attrs["leads"]), seed=0)
+        if state.weights.size != len(weights_of(forecaster.network)):
+            raise InputError("the saved weights do not fit this network: fit the model again")
         set_weights(forecaster.network, torch.tensor(state.weights.values))
         forecaster.network.to(find_device(self.device, or_cpu=True))
         return forecaster
@@ -172,11 +172,12 @@ class NeuralModel(RollingModel):
         self, history: xr.DataArray, recipe: Recipe, plan: Plan, leads: int
     ) -> None:
         with torch.device("meta"):
-            network = self._untrained(recipe, plan, leads, seed=0).network
+            forecaster = self._untrained(recipe, plan, leads, seed=0)
+        network, months = forecaster.network, plan.window * min(plan.batch, forecaster.pass_size)
         parameters = sum(parameter.numel() for parameter in network.parameters())
         examples = history.size * (3 * recipe.channels + 4 * leads)
         require_memory(
-            4 * (examples + 8 * parameters + plan.window * network.month_floats),
+            4 * (examples + 8 * parameters + months * network.month_floats),
             what=f"training {class_name(type(self))}",
             mend="choose a smaller box, a shorter window or fewer filters",
         )

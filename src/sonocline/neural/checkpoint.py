@@ -16,8 +16,16 @@ from torch import Tensor
 from sonocline.errors import InputError, notify
 from sonocline.io.atomic import replacing
 
-SAVE_SECONDS = 10.0
+SAVE_SECONDS = 2.0
 SAVING_SHARE = 0.03  # of the training time, at most
+
+_finished: set[Path] = set()  # in the cache, by this process
+
+
+@atexit.register
+def _remove_finished() -> None:
+    for path in _finished:
+        path.unlink(missing_ok=True)
 
 
 def fingerprint(description: object, *tensors: Tensor) -> str:
@@ -51,7 +59,7 @@ class Checkpoint:
 
     def load(self) -> dict[str, Tensor]:
         """What was last saved; nothing if this training has not run before."""
-        if not self.path.exists():
+        if not self.path.exists() or self.path in _finished:
             return {}
         try:
             with self.path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
@@ -81,4 +89,4 @@ class Checkpoint:
         if self.kept or self.path.exists():
             self.save(state)
         if not self.kept and self.path.exists():
-            atexit.register(self.path.unlink, missing_ok=True)
+            _finished.add(self.path)

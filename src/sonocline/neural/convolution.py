@@ -40,6 +40,8 @@ class Convolution(nn.Module):
 
     def forward(self, field: Tensor) -> Tensor:
         """Map `(..., y, x, depth, input)` to `(..., y, x, depth, output)`."""
+        if self.weight.shape[:3] == (1, 1, 1):
+            return nn.functional.linear(field, self.weight[0, 0, 0], self.bias)
         result = _Convolve.apply(field.flatten(0, -5), self.weight, self.bias)
         return result.unflatten(0, field.shape[:-4])
 

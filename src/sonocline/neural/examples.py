@@ -1,6 +1,6 @@
 """The windows and targets of one training, and the masked loss over them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from sonocline.neural.plan import Plan
 from sonocline.neural.windows import Windows, to_field
 
 RANDOM_SHARE = 0.2
+VALIDATION_COST = 1 / 3  # of a training window's, since there is no backward pass
 
 
 class Examples:
@@ -52,11 +53,22 @@ class Examples:
         importance = recipe.importance(targets[~held])
         self.importance = to_field(np.moveaxis(importance, 0, -1)[None], space)
 
-    def losses(self, origins: Integers, mirrored: ArrayLike = ()) -> Iterator[Tensor]:
+    @property
+    def epoch_work(self) -> float:
+        """The work of an epoch, in training windows."""
+        return len(self.training) + VALIDATION_COST * len(self.validation)
+
+    def losses(
+        self,
+        origins: Integers,
+        mirrored: ArrayLike = (),
+        advance: Callable[[float], None] = lambda _: None,
+    ) -> Iterator[Tensor]:
         """The weighted mean squared error over observed cells, in parts that each fit in memory.
 
         The examples of the `mirrored` origins have every anomaly's sign changed. Such an ocean is
         about as likely as the real one, and a network cannot fit both by recalling the date.
+        `advance` is told of the work done.
         """
         count = int(self.counts[origins - self.first].sum())
         anomalies = self.forecaster.recipe.anomalies
@@ -67,3 +79,4 @@ class Examples:
                 targets[index].neg_()
             errors = torch.where(targets.isnan(), 0, self.forecaster.network(months) - targets)
             yield (errors.square() * self.importance.to(months.device)).sum() / count
+            advance(len(some) * (1 if torch.is_grad_enabled() else VALIDATION_COST))

@@ -24,9 +24,14 @@ class Forecaster:
     recipe: Recipe
     window: int
 
+    @property
+    def pass_size(self) -> int:
+        """How many windows go through the network together."""
+        return max(1, PASS_FLOATS // (self.network.month_floats * self.window))
+
     def passes(self, origins: Integers, windows: Windows) -> Iterator[tuple[Integers, Tensor]]:
         """The origins and their windows on the network's device, as many at a time as fit."""
-        size = max(1, PASS_FLOATS // (self.network.month_floats * self.window))
+        size = self.pass_size
         for some in np.split(origins, range(size, len(origins), size)):
             yield some, windows.before(some).to(self.network.output.weight.device)
 
@@ -36,7 +41,8 @@ class Forecaster:
         passes = self.passes(origins, Windows(self.recipe, history, self.window))
         outputs = torch.cat([self._outputs(months, leads).cpu() for _, months in passes])
         outputs_by_lead = np.moveaxis(from_field(outputs, history.ndim - 2), -1, 1)
-        scale = self.recipe.statistics.scale.values
+        learnt = self.recipe.statistics
+        scale = np.where(learnt.wet.values, learnt.scale.values, np.nan)
         return self.recipe.baseline(history, origins, leads) + scale * outputs_by_lead
 
     def _outputs(self, months: Tensor, leads: int) -> Tensor:

@@ -1,5 +1,6 @@
 """The one training loop: seeded, stopped early, and resumable after any step."""
 
+from collections.abc import Callable
 from math import ceil, isfinite
 from os import PathLike
 
@@ -48,6 +49,7 @@ class Training:
         )
         self.epoch_steps = ceil(len(examples.training) / plan.batch)
         self.steps = 0
+        self.advance: Callable[[float], None] = lambda _: None
         self.losses: list[float] = []
         self.average, self.best = weights_of(self.network), weights_of(self.network)
 
@@ -61,8 +63,9 @@ class Training:
         if state := checkpoint.load():
             self._restore(state)
             notify(f"{label}: resumed after {len(self.losses) - 1} epochs, from {checkpoint.path}")
+        epochs_left = (total - self.steps) / self.epoch_steps
         with (
-            progress(label, total - self.steps) as advance,
+            progress(label, epochs_left * examples.epoch_work) as self.advance,
             torch.backends.cudnn.flags(enabled=True, deterministic=True),
         ):
             if not self.losses:
@@ -73,7 +76,6 @@ class Training:
                     self._validate()
                 if checkpoint.is_due():
                     checkpoint.save(self._state())
-                advance(1)
         checkpoint.finish(self._state())
         set_weights(self.network, self.best)
 
@@ -84,7 +86,7 @@ class Training:
         batch = np.array_split(random.permutation(self.examples.training), self.epoch_steps)[index]
         mirrored = random.permutation(self.examples.training)[::2]
         self.optimiser.zero_grad()
-        for loss in self.examples.losses(batch, mirrored):
+        for loss in self.examples.losses(batch, mirrored, self.advance):
             loss.backward()
         self.optimiser.step()
         self.steps += 1
@@ -94,7 +96,7 @@ class Training:
     def _validate(self) -> None:
         current = weights_of(self.network)
         set_weights(self.network, self.average)
-        loss = float(sum(self.examples.losses(self.examples.validation)))
+        loss = float(sum(self.examples.losses(self.examples.validation, advance=self.advance)))
         set_weights(self.network, current)
         if not isfinite(loss):
             raise InputError(f"training diverged at a rate of {self.plan.rate}: set a lower rate")
