@@ -67,7 +67,7 @@ def report(rows: pd.DataFrame) -> None:
         table = table.loc[order] if order else table
         cells = table.map(lambda value: "–" if np.isnan(value) else f"{value:.3f}")
         lines = [["", *cells.columns], ["---"] * (1 + cells.shape[1]), *cells.itertuples()]
-        print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n")
+        print(f"\n## {title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n")
 
     def mean(of: pd.DataFrame, name: str) -> pd.DataFrame:
         """Over the records, for the models that ran on all of them; geometric for a ratio."""
@@ -87,7 +87,7 @@ def report(rows: pd.DataFrame) -> None:
     show("Coverage on the point records, by lead", coverage)
     for name in ("ratio", "coverage"):
         auto = rows[rows.model == "auto"].pivot(index="record", columns="lead", values=name)
-        show(f"auto: {name}, by lead", auto)
+        show(f"`auto` on each record: {name}, by lead", auto)
 
 
 def main() -> None:
