@@ -18,6 +18,8 @@ Interpolator: TypeAlias = Callable[[Floats, Floats, Floats, float], Floats]
 # Beyond this many widths the kernel is below 1e-15.
 REACH = 8.5
 NEW_AT_ONCE = 256
+# OpenBLAS starts threads of its own for a product of more multiplications than this.
+SERIAL_PRODUCT = 262_144
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class SupportVectors:
             distance = _distance(old, ends.mean(keepdims=True), period)[:, 0]
             near = distance < np.ptp(ends) / 2 + REACH * self.sigma
             basis = np.vstack([self._kernel(old[near], new[part], period), np.ones_like(new[part])])
-            result[:, part] = np.column_stack([beta[:, near], intercept]) @ basis
+            result[:, part] = _product(np.column_stack([beta[:, near], intercept]), basis)
         return result
 
     def _kernel(self, first: Floats, second: Floats, period: float) -> Floats:
@@ -66,6 +68,13 @@ def pchip(old: Floats, values: Floats, new: Floats, period: float) -> Floats:
     from scipy.interpolate import PchipInterpolator
 
     return PchipInterpolator(*_unrolled(old, values, period), axis=1)(new)
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    """`left @ right`, as a stack of small products: BLAS threads under Dask's double the time."""
+    rows = min(len(left), max(1, SERIAL_PRODUCT // right.size))
+    stack = np.resize(left, (-(-len(left) // rows), rows, len(right)))
+    return (stack @ right).reshape(-1, right.shape[1])[: len(left)]
 
 
 def _unrolled(old: Floats, values: Floats, period: float) -> tuple[Floats, Floats]:

@@ -141,7 +141,7 @@ class Definition:
             "change": abs(change),
             "inversion": gradient * self.cline.usual_sign < 0,
             "layer_count": count.fillna(0).astype(np.int16),
-            "observed": count.notnull(),
+            "observed": count >= 0,
         }
 
 
