@@ -38,6 +38,7 @@ print((time.perf_counter() - began) / len(draws))
 def ensemble(draws: int) -> xr.Dataset:
     """The atlas to 4000 m, with smooth random errors."""
     mean = sonocline.profile(lat=24.5, lon=169.5, date="2024-03", bottom=4000).sound_speed
+    mean = mean.interp(depth=4000 * np.linspace(0, 1, 70) ** 2)  # as many levels as from BOA-Argo
     size = xr.DataArray(np.random.default_rng(0).normal(0, 2, draws), dims="draw")
     drawn = mean + size * np.exp(-mean.depth / 700)
     return xr.Dataset({"sound_speed": mean, "sound_speed_draws": drawn.transpose("draw", ...)})

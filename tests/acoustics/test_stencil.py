@@ -44,5 +44,5 @@ def test_stations_are_joined_to_the_neighbour_on_the_other_side():
 
 
 def test_a_place_off_the_grid_is_refused():
-    with pytest.raises(InputError, match="outside .* covers 0°N 0°E to 1°N 1°E"):
+    with pytest.raises(InputError, match=r"outside .* covers 0°N 0°E to 1°N 1°E"):
         value_at(grid([0.0, 1], [0.0, 1]), 0.5, 1.6)

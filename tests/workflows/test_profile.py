@@ -102,6 +102,12 @@ def test_beyond_the_validated_leads_it_is_climatology_with_a_wider_band(plan, po
     assert "climatology with a wider band" in far.summary
 
 
+def test_a_forecast_is_not_taken_for_a_record(point):
+    forecast = sonocline.fit(point.sound_speed, "damped").predict(point.sound_speed)
+    with pytest.raises(InputError, match="not a record"):
+        profile(forecast, date="2012-03")
+
+
 def test_only_the_columns_about_the_place_are_fitted(ocean):
     seen = set()
 

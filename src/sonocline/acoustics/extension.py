@@ -89,7 +89,7 @@ def fill(
     top, end = below[:, 0], join[:, -1]
     higher = np.maximum(depth.searchsorted(0.8 * depth[end], "right") - 1, top)
     rows = np.arange(len(speed))[:, None], np.stack([top, end, higher], axis=1)
-    at = {"depth": depth[rows[1]], "lat": lat[:, None], "lon": lon[:, None]}
+    at: dict[str, Any] = {"depth": depth[rows[1]], "lat": lat[:, None], "lon": lon[:, None]}
     temperature = temperature_for(speed[rows], salinity=salinity[rows], **at)
     expected = sound_speed(temperature=atlas_temperature[rows], salinity=atlas_salinity[rows], **at)
     faster = (speed[rows] - expected)[:, 1]
@@ -108,7 +108,8 @@ def fill(
     blended = np.where(holding, at_join, atlas_temperature + warmer * share)
     salinity = np.where(holding, np.take_along_axis(salinity, join, -1), salinity)
     blended = np.where(np.isnan(speed), blended.clip(*TEMPERATURES), np.nan)
-    extension = sound_speed(temperature=blended, salinity=salinity, **at | {"depth": depth})
+    at["depth"] = depth
+    extension = sound_speed(temperature=blended, salinity=salinity, **at)
     return Filled(np.where(np.isnan(speed), extension, speed), salinity, depth[join], share, held)
 
 
@@ -174,7 +175,7 @@ def month_of_year(time: Any) -> Floats:
     return 1 + month.astype(np.int64) % 12 + (time - month) / length
 
 
-def temperature_for(speed: Floats, *, salinity: Floats, **place: Floats) -> Floats:
+def temperature_for(speed: Floats, *, salinity: Floats, **place: Any) -> Floats:
     """The temperature at which water has this sound speed, by Newton's method.
 
     >>> temperature_for(np.array(1506.136), salinity=np.array(35), pressure=np.array(1000)).round(1)

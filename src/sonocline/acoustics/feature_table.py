@@ -57,12 +57,14 @@ def tabulate(
         frequency: Hz.
         level: The share of draws that an interval holds.
     """
+    # A leading axis lets a lone column be indexed like a block.
+    speed, draws = speed[None], draws[None]
     wet = np.isfinite(speed).any(-1)
     table = np.full((wet.size, len(descriptions(level)) + len(frequency)), np.nan, np.float32)
     salinity = np.broadcast_to(salinity, speed.shape)
     levels = levels_for(depth, DEEPEST)
     for cells in _batches(np.flatnonzero(wet), len(levels)):
-        at = np.unravel_index(cells, wet.shape) if wet.ndim else (np.newaxis,)
+        at = np.unravel_index(cells, wet.shape)
         lat, lon, month, floor = (np.broadcast_to(x, wet.shape)[at].astype(float) for x in site)
         mean = speed[at]
         if charted:
@@ -74,12 +76,12 @@ def tabulate(
         features = []
         for rows in _batches(np.arange(len(cells)), draws.shape[-2] * len(grid)):
             part = slice(rows[0], rows[-1] + 1)
-            drawn = draws[tuple(index[part] for index in at) if wet.ndim else at].swapaxes(0, 1)
+            drawn = draws[tuple(index[part] for index in at)].swapaxes(0, 1)
             full = filled.carry(depth, drawn - mean[part], part)
             features.append(_summarise(channels(grid, full, floor[part]), level))
         losses = _mean_absorption(grid, filled, floor, frequency, lat=lat, lon=lon)
         table[cells] = np.column_stack([np.concatenate(features), *losses])
-    return table.reshape(*wet.shape, -1)
+    return table.reshape(*wet.shape[1:], -1)
 
 
 def _batches(items: np.ndarray, size: int) -> list[np.ndarray]:

@@ -126,7 +126,7 @@ def describe_features(features: xr.Dataset) -> list[str]:
 def _frequencies(frequency: ArrayLike | None, default: ArrayLike) -> Floats:
     hertz = np.ravel(default if frequency is None else frequency).astype(float)
     if not (np.isfinite(hertz) & (hertz > 0)).all():
-        raise InputError(f"the frequency cannot be {frequency}: give a positive number of Hz")
+        raise InputError(f"the frequency cannot be {hertz.min():g}: give a positive number of Hz")
     return hertz
 
 

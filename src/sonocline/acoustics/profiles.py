@@ -63,7 +63,7 @@ class Profiles:
             speeds["_lower"] = cut.speed - half, f", lower {band}"
             speeds["_upper"] = cut.speed + half, f", upper {band}"
             speeds["_draws"] = cut.speed + cut.errors, ", draws"
-        variables = {
+        variables: dict[str, tuple[Floats, dict[str, str]]] = {
             f"sound_speed{end}": (values, {"long_name": f"sound speed{words}", "units": "m s-1"})
             for end, (values, words) in speeds.items()
         } | {
@@ -96,8 +96,8 @@ def from_atlas(track: Track, time: pd.Timestamp, depth: Floats = LEVELS) -> Prof
     """The atlas at this time of year."""
     month = np.full(len(track.lat), month_of_year(time.to_datetime64()))
     temperature, salinity = atlas_water(depth, lat=track.lat, lon=track.lon, month=month)
-    place = {"depth": depth, "lat": track.lat[:, None], "lon": track.lon[:, None]}
-    speed = sound_speed(temperature=temperature, salinity=salinity, **place)
+    lat, lon = track.lat[:, None], track.lon[:, None]
+    speed = sound_speed(temperature=temperature, salinity=salinity, depth=depth, lat=lat, lon=lon)
     return Profiles(depth, speed, salinity, speed, np.zeros(speed.shape, bool))
 
 

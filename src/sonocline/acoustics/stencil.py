@@ -47,14 +47,14 @@ def stencil(record: xr.Dataset, *, lat: Floats, lon: Floats, reach: float = REAC
             raise InputError(f"{label(record)} has no lat and lon: add them, or pick one column")
         return Stencil({}, np.ones((len(lat), 1)))
     if space == ["lat", "lon"]:
-        (cells, shares), away = _bilinear(record, lat, lon), np.zeros(1)
-        outside = np.isnan(shares).any(1)
+        cells, shares = _bilinear(record, lat, lon)
+        outside, farthest = np.isnan(shares).any(1), 0.0
     else:
         north, east = (
             x.transpose(*space).values.ravel() for x in xr.broadcast(record.lat, record.lon)
         )
         cells, shares, away = _linear(north, east, lat, lon)
-        outside = away > reach
+        outside, farthest = away > reach, float(away.max())
     if outside.any():
         first = outside.argmax()
         corners = (place_label(lat=f(record.lat), lon=f(record.lon)) for f in (np.min, np.max))
@@ -66,7 +66,7 @@ def stencil(record: xr.Dataset, *, lat: Floats, lon: Floats, reach: float = REAC
     weights = ((cells[..., None] == used) * shares[..., None]).sum(1)
     where = np.unravel_index(used, shape) if space else ()
     columns = {dim: xr.Variable("column", i) for dim, i in zip(space, where, strict=True)}
-    return Stencil(columns, weights, float(away.max()))
+    return Stencil(columns, weights, farthest)
 
 
 def _bilinear(record: xr.Dataset, lat: Floats, lon: Floats) -> tuple[Integers, Floats]:

@@ -70,6 +70,6 @@ def sample(modes: Floats, count: int, random: np.random.Generator) -> Floats:
 
 def _smooth(depth: Floats, width: float) -> Floats:
     """Bell curves of unit variance in all, `width` wide in stretched depth."""
-    centres = np.arange(-width, stretched(depth[-1]) + 2 * width, width)
+    centres = np.arange(-width, stretched(depth)[-1] + 2 * width, width)
     bells = np.exp(-(((stretched(depth) - centres[:, None]) / width) ** 2))
     return bells / np.sqrt((bells**2).sum(0))

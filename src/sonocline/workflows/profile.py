@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import xarray as xr
 
-from sonocline.acoustics.column import DRAWS, as_water, check_position, parse_date
+from sonocline.acoustics.column import DRAWS, as_water, check_position, label, parse_date
 from sonocline.acoustics.features import acoustic_features, describe_features
 from sonocline.acoustics.prediction import Predictor
 from sonocline.acoustics.profiles import from_atlas, from_cast
@@ -134,6 +134,8 @@ def profile(
     plan = profiles.dataset(track, time, level).assign_attrs(
         attrs, kind="profile", table="sound_speed"
     )
+    if "simulated" in attrs:  # so that it survives `plan.sound_speed`
+        plan.sound_speed.attrs["simulated"] = attrs["simulated"]
     return _assessed(plan, frequency, draft, draws)
 
 
@@ -152,7 +154,19 @@ def _assessed(plan: xr.Dataset, frequency: float | None, draft: float, draws: in
 
 
 def _record(data: Any, reading: dict[str, Any]) -> xr.Dataset:
-    return as_water(data if isinstance(data, xr.Dataset | xr.DataArray) else read(data, **reading))
+    record = as_water(
+        data if isinstance(data, xr.Dataset | xr.DataArray) else read(data, **reading)
+    )
+    # Either would pass for observed months, and get too narrow a band.
+    made = (
+        record.attrs.get("kind") == "forecast" or record.attrs.get("title") == "sonocline forecast"
+    )
+    if made or "climatology" in record.attrs:
+        raise InputError(
+            f"{label(record)} is a forecast or a climatology, not a record: give the observed "
+            "months, or pass one of its profiles as the cast"
+        )
+    return record
 
 
 def _defaults(
