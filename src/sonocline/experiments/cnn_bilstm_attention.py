@@ -67,7 +67,7 @@ def _data(histories: dict[str, xr.DataArray]) -> Iterator[Exhibit]:
     for site, history in histories.items():
         means = history.groupby("time.month").mean(["time", *space(history)], keep_attrs=True)
         panels[site.capitalize()] = means.assign_coords(
-            month=np.take(calendar.month_abbr, means.month)
+            month=[calendar.month_abbr[m] for m in means.month.values]
         )
     wheel = {
         name: {"color": colour_map("phase")(i / 12)}

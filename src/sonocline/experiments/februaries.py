@@ -91,9 +91,9 @@ def _stacked(lines: dict[str, xr.DataArray]) -> xr.DataArray:
 def _left_out(fine: xr.DataArray) -> xr.Dataset:
     axes = [axis for axis in AXES if f"{axis}_C" in fine.attrs]
 
-    def column(key: str, *description: str, decimals: int) -> xr.DataArray:
+    def column(key: str, long_name: str, units: str, decimals: int) -> xr.DataArray:
         values = xr.DataArray([fine.attrs[f"{axis}_{key}"] for axis in axes], {"axis": axes})
-        return described(values, *description, decimals)
+        return described(values, long_name, units, decimals)
 
     errors = {m: column(f"left_out_rmse_{m}", m, "degree_Celsius", decimals=4) for m in METHODS}
     return xr.Dataset(errors).assign(

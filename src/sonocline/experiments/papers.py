@@ -19,6 +19,7 @@ class Paper:
         region: The `lat` and `lon` of its box.
         point: The `lat` and `lon` of its single profile.
         period: The first and the last month that it used.
+        point_alone: Whether it has tables that the point alone can reproduce.
         run_on: How many months it forecast past that period.
         deepest: The depth in metres below which it did not look.
         formula: That of sound speed. None for a study of temperature.
@@ -32,6 +33,7 @@ class Paper:
     region: Box
     point: dict[str, float]
     period: tuple[str, str]
+    point_alone: bool = True
     run_on: int = 0
     deepest: float | None = None
     formula: str | None = None
@@ -65,6 +67,7 @@ SVR_THERMOCLINE = Paper(
     region={"lat": (-25.0, -10.0), "lon": (55.0, 80.0)},
     point={"lat": -16.5, "lon": 57.5},
     period=("2004-01", "2016-12"),
+    point_alone=False,
     run_on=36,
     deepest=500,
     threshold=0.2,

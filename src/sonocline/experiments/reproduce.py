@@ -79,7 +79,9 @@ def reproduce(
     reasons += [f"{name} is set to {value}" for name, value in settings.items()]
     reasons += [f"{paper.model} is not among the models"] * (paper.model not in names)
     attrs |= {"study": paper.name, "reproduction": "no" if reasons else "yes"}
-    folder = Folder(path, _verdict(reasons, is_boa), attrs, with_published=is_boa)
+    folder = Folder(
+        path, _verdict(reasons, is_boa, sites.region is None), attrs, with_published=is_boa
+    )
 
     store = Store(path / "work")
     settings |= {"device": device} if device else {}
@@ -120,9 +122,10 @@ def _other_data(attrs: dict[str, str]) -> str:
     return "the data are SIMULATED" if "simulated" in attrs else "the data are not BOA-Argo"
 
 
-def _verdict(reasons: list[str], is_boa: bool) -> str:
+def _verdict(reasons: list[str], is_boa: bool, point_alone: bool) -> str:
     if not reasons:
-        return "This is the paper's study on BOA-Argo. Its published figures stand beside ours."
+        part = ", at its point alone" * point_alone
+        return f"This is the paper's study on BOA-Argo{part}. Its figures stand beside ours."
     shown = "stand beside ours, but are not comparable" if is_boa else "are left out"
     return f"This is no reproduction: {'; '.join(reasons)}. The paper's figures {shown}."
 

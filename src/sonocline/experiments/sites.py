@@ -64,6 +64,8 @@ def find_sites(
     departures = []
     if not km_from(single, paper.point) <= NEAR_KM:
         departures.append(f"the point is not the paper's {place_label(**paper.point)}")
+    if region is None and not paper.point_alone:
+        departures.append("there is no region")
     if region is not None and not most_across and not _fills(region, paper):
         departures.append("the region is not the paper's")
     if not _spans(single, paper):
@@ -89,14 +91,18 @@ def _read(
         data = read(source, **reading)
         return data, _holding(data, paper.point)
     try:
-        data = read(source, **reading | paper.region)
+        data = read(source, **_at(reading, paper.region))
     except InputError:  # any fault but that of the place is met again here
         data = read(source, **reading)
     single = _holding(data, paper.point)
     if single is None and space(data):
         with suppress(InputError):  # paper 2's point lies outside its region
-            single = read(source, **reading | paper.point)
+            single = read(source, **_at(reading, paper.point))
     return data, single
+
+
+def _at(reading: dict[str, Any], place: dict[str, Any]) -> dict[str, Any]:
+    return reading | place
 
 
 def _holding(data: xr.Dataset, place: dict[str, float]) -> xr.Dataset | None:

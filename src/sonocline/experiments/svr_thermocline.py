@@ -93,8 +93,8 @@ def _checks(forecasts: xr.Dataset, truth: xr.DataArray, rule: Definition) -> Ite
     def table(over: list[str]) -> xr.Dataset:
         columns = presence_scores(found.present, real.present, scored, over)
         drawn = presence_scores(forecasts.probability >= LIKELY, real.present, scored, over)
-        inside = [_inside(layers, truth.depth) for layers in (found, real)]
-        cells = presence_scores(*inside, scored & truth.notnull(), [*over, "depth"])
+        said, seen = (_inside(layers, truth.depth) for layers in (found, real))
+        cells = presence_scores(said, seen, scored & truth.notnull(), [*over, "depth"])
         missed, error = found.core_depth - real.core_depth, forecast - truth
         return columns.assign(
             f1_draws=drawn.f1.assign_attrs(long_name="F1 from draws"),
@@ -149,8 +149,8 @@ def _finding(year: xr.Dataset, terms: str) -> str:
 def _trend(forecasts: xr.Dataset, later: xr.DataArray, rule: Definition) -> Iterator[Exhibit]:
     """The size and depth of the thermocline through all the forecast months."""
     observed = later.reindex(time=forecasts.time).expand_dims(model=["observed"])
-    both = xr.concat(xr.broadcast(forecasts.temperature, observed, exclude=["model"]), "model")
-    layers = rule.main_layer(both)
+    forecast, observed = xr.broadcast(forecasts["temperature"], observed, exclude=["model"])
+    layers = rule.main_layer(xr.concat([forecast, observed], "model"))
     columns = space(later)
     seen = layers.observed.sum(columns)
     share = 100 * layers.present.sum(columns) / seen.where(seen > 0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -53,12 +54,17 @@ def scale(fields: Sequence[xr.DataArray]) -> ScalarMappable:
     return ScalarMappable(Normalize(low, high), colour_map(name))
 
 
+def keywords(colours: ScalarMappable) -> dict[str, Any]:
+    """A scale as matplotlib's drawing methods take it."""
+    return {"cmap": colours.cmap, "norm": colours.norm}
+
+
 def scales(drawn: Sequence[tuple[Axes, xr.DataArray]], shared: bool) -> list[ScalarMappable]:
     """Each panel's scale, with its bar drawn. If `shared`, panels of one name have one scale."""
     groups: dict[object, list[int]] = {}
     for index, (_, field) in enumerate(drawn):
         groups.setdefault(field.name if shared else index, []).append(index)
-    found = {}
+    found: dict[int, ScalarMappable] = {}
     for members in groups.values():
         axes, fields = zip(*(drawn[index] for index in members), strict=True)
         colours = scale(fields)

@@ -11,7 +11,10 @@ from matplotlib.figure import Figure
 from sonocline.report import style
 
 Band: TypeAlias = tuple[style.Panels, style.Panels]
+COLUMNS = 4  # of profiles side by side
+DOTS: dict[str, Any] = {"marker": "o", "ms": 3}
 MOST_MARKERS = 24
+DOWNWARD = ("core_depth", "top", "bottom")
 
 
 def profiles(
@@ -35,13 +38,13 @@ def profiles(
         shared: Whether all panels have one range of values.
     """
     sharing = {"sharex": shared, "sharey": True}
-    figure, drawn = style.layout(panels, title=title, size=(2.7, 4.2), columns=4, **sharing)
+    figure, drawn = style.layout(panels, title=title, size=(2.7, 4.2), columns=COLUMNS, **sharing)
     _draw(drawn, "depth", band, band_label, styles, down=True)
-    for ax, data in drawn:
+    for index, (ax, data) in enumerate(drawn):
         ax.set_xlabel(style.label(data))
         ax.locator_params("x", nbins=4)
         ax.margins(y=0)
-        if ax.get_subplotspec().is_first_col():
+        if index % COLUMNS == 0:
             style.along(ax, "y", data.depth)
     style.legend(figure)
     return figure
@@ -66,8 +69,12 @@ def series(
     for ax, data in drawn:
         ax.set_ylabel(style.label(data))
         style.along(ax, "x", data[x])
-        if data.isnull().all():  # matplotlib would make up both axes
-            ax.set(xlim=data[x].values[[0, -1]] if data[x].size > 1 else None, yticks=[])
+        ends = ax.convert_xunits(data[x].values[[0, -1]])
+        ax.update_datalim(np.c_[ends, [0, 0]], updatey=False)  # gaps at either end stay in view
+        ax.autoscale_view()
+        ax.yaxis.set_inverted(data.name in DOWNWARD)
+        if data.isnull().all():
+            ax.set_yticks([])
             ax.text(0.5, 0.5, "none", transform=ax.transAxes, ha="center", color=style.FAINT)
     style.legend(figure)
     return figure
@@ -87,7 +94,8 @@ def _draw(
     for index, ((ax, data), panel) in enumerate(zip(drawn, lines, strict=True)):
         places = data[dim].values
         for name, line in panel.items():
-            look = {"marker": "o", "ms": 3} if not down and line.size <= MOST_MARKERS else {}
+            sparse = line.count() <= MOST_MARKERS  # a value between two gaps makes no line
+            look = DOTS if sparse and not down else {}
             seen = np.isfinite(line.values) if down else slice(None)  # a cast skips levels
             points = (places[seen], line.values[seen])
             ax.plot(*points[:: -1 if down else 1], label=name, **look | looks[name])

@@ -61,7 +61,7 @@ def maps(
 
 
 def _colour(ax: Axes, data: xr.DataArray, scale: ScalarMappable) -> None:
-    look = {"cmap": scale.cmap, "norm": scale.norm}
+    look = colours.keywords(scale)
     if _is_grid(data):
         ax.set_facecolor(style.NO_DATA)
         ax.grid(False)

@@ -21,9 +21,8 @@ def sections(panels: style.Panels, *, title: str = "", shared: bool = True) -> F
             data.depth.values,
             data.values,
             shading="nearest",
-            cmap=scale.cmap,
-            norm=scale.norm,
             rasterized=True,
+            **colours.keywords(scale),
         )
         ax.set_ylim(top=max(ax.get_ylim()), bottom=max(0, min(ax.get_ylim())))
         style.along(ax, "y", data.depth)
