@@ -7,12 +7,12 @@ import xarray as xr
 
 from sonocline.conventions import Floats
 from sonocline.errors import choose
+from sonocline.models.history import provenance
 from sonocline.stratification.checks import ordered, require_number
 from sonocline.stratification.columns import over_columns
 from sonocline.stratification.crossings import falling, value_at
 from sonocline.stratification.variables import (
     potential,
-    provenance,
     quantity_of,
     select,
 )
@@ -64,7 +64,9 @@ def mixed_layer_depth(
         "reference_depth": reference,
     }
     depth = over_columns(search, values, {})
-    return depth.rename("mixed_layer_depth").assign_attrs(attrs | provenance(values))
+    return depth.rename("mixed_layer_depth").assign_attrs(
+        attrs | provenance(xr.Dataset(attrs=values.attrs))
+    )
 
 
 def _base(columns: Floats, depth: Floats, threshold: float, reference: float, both: bool) -> Floats:

@@ -11,6 +11,7 @@ import xarray as xr
 
 from sonocline.conventions import Floats
 from sonocline.errors import InputError, choose
+from sonocline.models.history import provenance
 from sonocline.stratification import crossings
 from sonocline.stratification.checks import require_number
 from sonocline.stratification.columns import over_columns
@@ -20,7 +21,6 @@ from sonocline.stratification.sampling import fixed_sample
 from sonocline.stratification.variables import (
     CLINES,
     Cline,
-    provenance,
     quantity_of,
     select,
 )
@@ -117,7 +117,9 @@ class Definition:
 
     def labelled(self, variables: Mapping[Any, xr.DataArray], values: xr.DataArray) -> xr.Dataset:
         """A result that says what its variables are, and how they were found in `values`."""
-        result = xr.Dataset(variables, attrs=provenance(values) | self.attrs).copy()
+        result = xr.Dataset(
+            variables, attrs=provenance(xr.Dataset(attrs=values.attrs)) | self.attrs
+        ).copy()
         for name, variable in result.items():
             text, units = MEANINGS[str(name)]
             units = units.format(self.cline.units).removeprefix("1 ")

@@ -1,13 +1,13 @@
 """The variables that a cline is sought in."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import gsw
 import xarray as xr
 
 from sonocline.conventions import ATTRIBUTES, Floats
 from sonocline.errors import InputError
+from sonocline.models.history import provenance
 from sonocline.seawater.place import Place, at_place
 from sonocline.stratification.checks import ordered
 
@@ -85,10 +85,3 @@ def potential(data: xr.Dataset, quantity: str) -> xr.DataArray:
 
 def _sigma0(absolute: Floats, temperature: Floats, pressure: Floats) -> Floats:
     return gsw.sigma0(absolute, gsw.CT_from_t(absolute, temperature, pressure))
-
-
-def provenance(data: xr.DataArray | xr.Dataset) -> dict[str, Any]:
-    """The attributes that say where data came from."""
-    return {
-        k: data.attrs[k] for k in ("source", "product", "sampling", "simulated") if k in data.attrs
-    }
