@@ -19,7 +19,7 @@ import pandas as pd
 import sonocline
 
 NETWORKS = ["cnn-bilstm-attention", "sta-convlstm"]
-SKIP_PATH = "sonocline.neural.recipes:SkipPath"
+SKIP_PATH = "sonocline.neural.skip:SkipPath"
 SEEDS = range(5)
 
 

@@ -10,7 +10,7 @@ torch = pytest.importorskip("torch")
 def _isolated(tmp_path, monkeypatch):
     """Seed PyTorch, and keep checkpoints out of the real cache."""
     torch.manual_seed(0)
-    monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("SONOCLINE_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture(scope="session")

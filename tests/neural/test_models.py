@@ -9,7 +9,7 @@ import xarray as xr
 import sonocline
 from sonocline.models.registry import MODELS, build
 from sonocline.neural.cost import estimate_seconds
-from sonocline.neural.recipes import SkipPath
+from sonocline.neural.skip import SkipPath
 
 NETWORKS = [name for name, path in MODELS.items() if ".neural." in path]
 HEADLINE = ["sta-convlstm", "cnn-bilstm-attention"]

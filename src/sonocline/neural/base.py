@@ -141,6 +141,7 @@ class NeuralModel(RollingModel):
         if state.weights.size != len(weights_of(forecaster.network)):
             raise InputError("the saved weights do not fit this network: fit the model again")
         set_weights(forecaster.network, torch.tensor(state.weights.values))
+        forecaster.trust = recipe.trust(state.validation_loss.values.tolist())
         forecaster.network.to(find_device(self.device, or_cpu=True))
         return forecaster
 

@@ -2,6 +2,7 @@
 
 import atexit
 import hashlib
+import os
 import time
 from importlib.metadata import version
 from os import PathLike
@@ -46,7 +47,9 @@ class Checkpoint:
 
     def __init__(self, folder: str | PathLike[str] | None, name: str) -> None:
         self.kept = folder is not None
-        cache = pooch.os_cache("sonocline") / "checkpoints"
+        cache = Path(
+            os.environ.get("SONOCLINE_CACHE") or pooch.os_cache("sonocline"), "checkpoints"
+        )
         self.path = Path(folder or cache).expanduser() / f"{name}.npz"
         self.due = time.monotonic() + SAVE_SECONDS
         if self.kept:

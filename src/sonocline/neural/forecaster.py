@@ -18,11 +18,12 @@ PASS_FLOATS = 750_000_000  # samples go through a network together while they ne
 
 @dataclass
 class Forecaster:
-    """A network, and the recipe and window that it is trained with."""
+    """A network, the recipe and window that it is trained with, and the recipe's `trust` in it."""
 
     network: Network
     recipe: Recipe
     window: int
+    trust: float = 1.0
 
     @property
     def pass_size(self) -> int:
@@ -42,7 +43,7 @@ class Forecaster:
         outputs = torch.cat([self._outputs(months, leads).cpu() for _, months in passes])
         outputs_by_lead = np.moveaxis(from_field(outputs, history.ndim - 2), -1, 1)
         learnt = self.recipe.statistics
-        scale = np.where(learnt.wet.values, learnt.scale.values, np.nan)
+        scale = np.where(learnt.wet.values, self.trust * learnt.scale.values, np.nan)
         return self.recipe.baseline(history, origins, leads) + scale * outputs_by_lead
 
     def _outputs(self, months: Tensor, leads: int) -> Tensor:

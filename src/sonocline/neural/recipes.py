@@ -1,19 +1,19 @@
 """What a network is shown, and how its outputs become a forecast.
 
-In both recipes a forecast is `baseline + scale × output`.
+In both recipes a forecast is `baseline + trust × scale × output`.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 import xarray as xr
 
 from sonocline.conventions import Floats, Integers
-from sonocline.models.auto.cycle import fit_cycle
-from sonocline.models.baselines import Climatology, Damped
 from sonocline.models.seasonal import calendar_months, last_observed
 from sonocline.models.steps import verifying
+from sonocline.neural.skip import SkipPath
 
 LARGEST_ANOMALY = 8  # standard deviations; beyond lie false values, which would spread
 
@@ -62,6 +62,10 @@ class Recipe(ABC):
         """The weight of each squared error in the loss, on `(lead, ...)`."""
         return np.ones(targets.shape[1:], np.float32)
 
+    def trust(self, losses: Sequence[float]) -> float:
+        """The share of its outputs to keep, for a network with these validation losses."""
+        return 1.0
+
 
 class MinMax(Recipe):
     """The papers' recipe: the values themselves, scaled from 0 to 1 over the training data."""
@@ -87,17 +91,6 @@ class MinMax(Recipe):
     def baseline(self, history: xr.DataArray, origins: Integers, leads: int) -> Floats:
         """The least value of the training data."""
         return self.statistics.least.values
-
-
-class _ShrunkCycle(Climatology):
-    def fit(self, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
-        columns = history.values.reshape(*history.shape[:2], -1).T.copy()
-        cycle = fit_cycle(columns, calendar_months(history))[0].T.reshape(12, *history.shape[1:])
-        return xr.Dataset({"normal": (("month", *history.dims[1:]), cycle)})
-
-
-class SkipPath(Damped, _ShrunkCycle):
-    """The damped anomaly, from a seasonal cycle that is less noisy than twelve monthly means."""
 
 
 class Anomalies(Recipe):
@@ -153,6 +146,13 @@ class Anomalies(Recipe):
         typical = np.nansum(squares, 1) / np.maximum(np.isfinite(squares).sum(1), 1)
         by_lead = 1 / np.arange(1, len(typical) + 1) ** 2 / np.where(typical > 0, typical, np.inf)
         return np.multiply.outer(by_lead, variance).astype(np.float32)
+
+    def trust(self, losses: Sequence[float]) -> float:
+        """From half, for a network that barely beat the skip path, to all for a perfect one.
+
+        The best of many epochs owes much of a small gain to luck.
+        """
+        return 1 - min(losses) / losses[0] / 2 if losses[0] > 0 else 0.5
 
 
 def _mean_of_levels(anomaly: Floats, reach: float) -> Floats:

@@ -78,6 +78,7 @@ class Training:
                     checkpoint.save(self._state())
         checkpoint.finish(self._state())
         set_weights(self.network, self.best)
+        examples.forecaster.trust = examples.forecaster.recipe.trust(self.losses)
 
     def step(self) -> None:
         """Learn from the next batch."""
