@@ -9,7 +9,7 @@ import sonocline
 from sonocline.report.sheet import sheet
 
 TARGET = Path(__file__).parents[1] / "docs/images/forecast.png"
-SHOWN = ("sound_speed_profile", "sound_speed_series", "sound_speed_map")
+SHOWN = ("sound_speed_profile", "sound_speed_series", "sound_speed_departure_map")
 
 
 def main() -> None:

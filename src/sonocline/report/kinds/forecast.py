@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 import xarray as xr
 
+from sonocline.acoustics.feature_table import FEATURES
 from sonocline.acoustics.features import describe_features
 from sonocline.conventions import place_label, spoken_units
 from sonocline.errors import InputError
@@ -30,7 +31,11 @@ _UNCHECKED = (
 
 def report(result: xr.Dataset) -> Report:
     """What `forecast` or `FittedModel.predict` returned, as a report."""
-    result = result.expand_dims([dim for dim in ("time", "depth") if dim not in result.dims])
+    if "depth" not in result.dims:  # one level was selected; the acoustic maps never had one
+        acoustics = (*FEATURES, "chance_of", "absorption")
+        cut = result[[name for name in result if not str(name).startswith(acoustics)]]
+        result = result.drop_vars("depth").assign(cut.expand_dims("depth").data_vars)
+    result = result if "time" in result.dims else result.expand_dims("time")
     result = result.transpose("time", "depth", ...)
     names = [str(n) for n, v in result.items() if f"{n}_upper" in result and "depth" in v.dims]
     if not names:
@@ -55,10 +60,11 @@ def report(result: xr.Dataset) -> Report:
         if space == ["station"] and min(columns.sizes["station"], columns.sizes["depth"]) > 1:
             figure, draw = moving.section(columns[name][shown])
             drawn[f"{name}_stations"] = Plate("Station by station", figure, "", draw)
-    tabled = not mapped and top.sizes["time"] == 1  # one figure of each is no series
-    for name in () if tabled else acoustic:
+    # One month at one place is no series, and is told in words.
+    told = not mapped and top.sizes["time"] == 1 and {*FEATURES, *ACOUSTIC_MAPS} <= set(top)
+    for name in () if told else acoustic:
         drawn |= _acoustic_plate(top, name, mapped)
-    features = describe_features(top.isel(depth=0).squeeze()) if tabled and acoustic else []
+    features = describe_features(top.isel(depth=0).squeeze()) if told else []
     summary = summary_of(result)
     return Report(
         title=f"Forecast of {' and '.join(_spoken(column[name]) for name in names)}",
