@@ -25,7 +25,7 @@ _PER_CM = "(?:(?:/|per)?(?:cm|centimet(?:er|re))1?)"
 # The first unit of each quantity is the standard one.
 UNITS: dict[str, tuple[Unit, ...]] = {
     "temperature": (
-        Unit("°C", f"{_DEGREES}(?:c|cel|cel[sc]ius|centigrade)(?:its90)?|its90|t90"),
+        Unit("°C", f"{_DEGREES}(?:c|cel|cel[sc]ius(?:scale)?|centigrade)(?:its90)?|its90|t90"),
         Unit("kelvin", f"{_DEGREES}(?:k|kelvins?)", offset=-273.15),
         Unit("°F", f"{_DEGREES}(?:f|fahrenheit)", 5 / 9, -32 * 5 / 9),
         Unit("IPTS-68", "ip?ts68|t68", 1 / 1.00024),
