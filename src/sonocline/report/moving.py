@@ -98,7 +98,7 @@ def chart(
 
     def draw(step: int) -> list[Artist]:
         image = ax.imshow(cells[step], extent=extent, aspect=aspect, **look | _IMAGE)
-        return [image] if inside is None else [image, edge(ax, inside[step], color=style.INK, lw=1)]
+        return [image] if inside is None else [image, edge(ax, inside[step], color=style.INK)]
 
     return figure, draw
 
@@ -110,12 +110,13 @@ def whiten(ax: Axes, sea: xr.DataArray) -> None:
     ax.imshow(cells, white, extent=extent, aspect=ax.get_aspect(), zorder=-1, **_IMAGE)
 
 
-def edge(ax: Axes, inside: xr.DataArray, **look: Any) -> Artist:
+def edge(ax: Axes, inside: xr.DataArray, weight: float = 1, **look: Any) -> Artist:
     """Draw the sides that part a cell of 1 from a cell of 0. Beside NaN, as at land, none is."""
     cells, (west, east, south, north) = _as_pixels(inside, "lon", "lat")
     lat, lon = np.linspace(south, north, len(cells) + 1), np.linspace(west, east, len(cells.T) + 1)
     level, upright = _sides(cells, lon, lat), _sides(cells.T, lat, lon)[::-1]
-    return ax.plot(*np.hstack([level, upright]), zorder=2.5, **look)[0]
+    width = weight * float(np.clip(60 / max(cells.shape), 0.45, 1))  # or it would hide small cells
+    return ax.plot(*np.hstack([level, upright]), lw=width, zorder=2.5, **look)[0]
 
 
 def cursor(figure: Figure, steps: xr.DataArray) -> Draw | None:

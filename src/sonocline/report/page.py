@@ -51,7 +51,7 @@ def write_picture(result: xr.Dataset, path: str | PathLike[str], **options: obje
     _refuse(options, path)
     report = compose(result)
     heading = f"{report.title}{' (SIMULATED data)' * is_simulated(result)}"
-    trust = [block for block in report.trust if isinstance(block, str)]
+    trust = [block.replace("`", "") for block in report.trust if isinstance(block, str)]
     style.save(sheet(list(stills(report).values()), heading, [report.answer, *trust]), path)
 
 

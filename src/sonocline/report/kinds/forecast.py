@@ -148,17 +148,14 @@ def _map_plates(levels: xr.Dataset, name: str, column: xr.Dataset) -> dict[str, 
     mean, band = levels[name], _band(levels)
     fields = {"map": (_spoken(mean).capitalize(), mean.isel(depth=0))}
     if f"{name}_climatology" in levels:
-        off = plates.named(mean - levels[f"{name}_climatology"], "anomaly", "departure", mean)
+        off = mean - levels[f"{name}_climatology"]
+        off = plates.named(off, "anomaly", "from climatology", mean)
         for key, level in zip(
             ("departure_map", "deep_map"), off.transpose("depth", ...), strict=False
         ):
             fields[key] = ("Departure", level)
     half = plates.named(levels[f"{name}_upper"] - mean, "mae", f"{band}, ±", mean)
     fields["interval_map"] = ("Uncertainty", half.isel(depth=0))
-    captions = {
-        "map": "The ring is the place of the profiles.",
-        "departure_map": "From climatology.",
-    }
     drawn = {}
     for key, (title, field) in fields.items():
         figure, draw = moving.chart(field)
@@ -167,7 +164,8 @@ def _map_plates(levels: xr.Dataset, name: str, column: xr.Dataset) -> dict[str, 
                 column.lon, column.lat, "o", mfc="none", mec=colour, ms=10, mew=width, zorder=4
             )
         title = f"{title} {_level(field)}"
-        drawn[f"{name}_{key}"] = Plate(title, figure, captions.get(key, ""), draw)
+        caption = "The ring is the place of the profiles." * (key == "map")
+        drawn[f"{name}_{key}"] = Plate(title, figure, caption, draw)
     return drawn
 
 

@@ -100,7 +100,7 @@ def _region(
     core = main.core_depth
     by_station = space == ["station"] and main.sizes["station"] <= MOST_LINES
     core = core if by_station else core.mean(space)
-    series = overall.assign(seen=layers.observed.any(space), core=core)
+    series = overall.assign(core=core)
     shown, whole, series = sampling.computed(
         shown=main.isel(time=sampling.steps_for(main.sizes["time"], main.observed)),
         whole=whole,
@@ -111,6 +111,6 @@ def _region(
     if shown.sizes["time"] > 1 and series.core.notnull().any():
         drawn |= {"frequency": thermocline_maps.frequency(whole.share, cline)} if located else {}
         drawn |= thermocline_maps.edges(shown) if sampling.is_grid(shown) else {}
-        drawn |= thermocline_maps.extent(series.where(series.seen), shown.time)
+        drawn |= thermocline_maps.extent(series, shown.time)
     steps = [month_name(time) for time in shown.time.values] if dated else []
     return shown, drawn or thermocline_bars.profiles(shown, _main(shown), cline), steps

@@ -62,7 +62,7 @@ def edges(shown: xr.Dataset) -> dict[str, Plate]:
     moving.whiten(ax, shown.observed.any("time"))
     for rank, month in enumerate(months):  # each thinner than the last, which it may lie on
         label = month_label(shown.time.values[month])
-        moving.edge(ax, inside[month], color=style.COLOURS[rank], lw=2 - 0.55 * rank, label=label)
+        moving.edge(ax, inside[month], 2 - 0.55 * rank, color=style.COLOURS[rank], label=label)
     return {
         "edges": Plate("The edge through time", plates.small(figure, figure.get_figheight() + 0.2))
     }
