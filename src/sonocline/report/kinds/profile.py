@@ -117,7 +117,7 @@ def _mark_extended(ax: Axes, extended: xr.DataArray) -> None:
     look: dict[str, Any] = {
         "fill": False,
         "hatch": "////",
-        "edgecolor": "#d5dae0",
+        "edgecolor": "#b4bcc6",
         "lw": 0,
         "zorder": 0.6,
     }
