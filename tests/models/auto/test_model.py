@@ -66,11 +66,34 @@ def test_a_constant_level_stays_constant_and_disturbs_no_other(columns):
     np.testing.assert_allclose(forecast(constant)[:, :-1], forecast(dry)[:, :-1], atol=0.05)
 
 
-def test_a_wild_value_hardly_reaches_other_levels(columns):
+def test_wild_values_hardly_reach_other_levels(columns):
     state, wild = Auto().fit(columns, 12, 0), columns.copy()
-    wild[-1, 0] += 1000
+    wild[-2:, 0] += 1000
     change = Auto().predict(state, wild, 12) - Auto().predict(state, columns, 12)
+    assert change[0, 0, 0] > 100
     assert np.nanmax(abs(change[:, 1:])) < 1.5
+
+
+@pytest.mark.parametrize("month", [0, 50, -2, -1])
+@pytest.mark.parametrize("false_value", [0, 1570])
+def test_a_lone_false_value_counts_as_a_gap(columns, month, false_value):
+    false, gap = columns.copy(), columns.copy()
+    false[month, 2], gap[month, 2] = false_value, np.nan
+    np.testing.assert_allclose(forecast(false), forecast(gap), atol=1e-3)
+
+
+def test_a_noiseless_cycle_is_forecast_as_it_is(red_noise):
+    history = red_noise(months=240, station=[0]).astype(np.float32)
+    history.values[:] = 1500 + 5 * np.cos(np.arange(240) * np.pi / 6)[:, None, None]
+    np.testing.assert_allclose(forecast(history), history[:12], atol=0.01)
+
+
+def test_a_level_takes_its_slow_drift_partly_from_the_column(red_noise):
+    steady = red_noise(months=240, memory=0, depths=6, station=[0]).astype(np.float32)
+    state, drifted = Auto().fit(steady, 24, 0), steady.copy()
+    drifted[-60:, 1:] += 1
+    change = Auto().predict(state, drifted, 24) - Auto().predict(state, steady, 24)
+    assert 0.4 * change[-1, 1:].mean() < change[-1, 0, 0] < change[-1, 1:].mean()
 
 
 def test_a_gap_at_the_end_is_like_a_longer_lead(columns):

@@ -21,6 +21,8 @@ _SAME_ORDER = (_ORDER[:, None] == _ORDER) / (_ORDER[:, None] == _ORDER).sum(0)
 # Each month's neighbours in the calendar, from which to guess one that was never observed.
 _NEAR_MONTHS = month_nearness(6)
 LEVELS_POOLED = 5.0
+# How much wider than in the fitted years the cycle is expected to be.
+WIDENING = 0.03
 
 
 class Cycle(NamedTuple):
@@ -60,6 +62,15 @@ def fit_cycle(values: Floats, months: Integers) -> Cycle:
     rms = np.sqrt(np.vecdot(anomaly, anomaly) / np.maximum(counts.sum(-1), 1))
     detail = (strength / (strength + 1))[..., 1:].mean(-1).astype(np.float32)
     return Cycle(low + (high - low) * cycle, np.nan_to_num(high - low)[..., 0] * rms, detail)
+
+
+def widened(table: Floats, scale: Floats) -> Floats:
+    """The cycle to expect after the fitted years: in a warming sea, most cycles grow.
+
+    The change stays under a tenth of the anomaly's scale, so it costs little where it is wrong.
+    """
+    most = 3 * scale[..., None]
+    return table + WIDENING * (table - table.mean(-1, keepdims=True)).clip(-most, most)
 
 
 def later_shifts(departures: Floats, counted: Mask, years: Floats, detail: Floats) -> Floats:

@@ -14,9 +14,10 @@ from sonocline.conventions import Floats, Integers, Mask, month_number
 from sonocline.models.auto import corrections
 from sonocline.models.auto.averages import fill_gaps, running_averages
 from sonocline.models.auto.corrections import CORRECTED_LEADS, LEAD_SHAPES
-from sonocline.models.auto.cycle import fit_cycle, later_shifts
+from sonocline.models.auto.cycle import fit_cycle, later_shifts, widened
 from sonocline.models.auto.filters import bank, fit_filters
 from sonocline.models.auto.modes import fit_modes
+from sonocline.models.auto.spikes import usual_range, without_spikes
 from sonocline.models.base import RollingModel
 from sonocline.models.seasonal import calendar_months
 
@@ -24,12 +25,15 @@ from sonocline.models.seasonal import calendar_months
 FEWEST_YEARS = 1
 # An anomaly informs other levels only up to this many times its scale: beyond lie false values.
 LARGEST_SHARED = 6
+# A level's slow drift is noisy, so this much of it is taken from the column's mean.
+SHARED_DRIFT = 0.7
 LEVELS_POOLED = 12.0
 MODES_POOLED = 1.5
 
 State: TypeAlias = dict[str, np.ndarray]
 # The dimensions of the saved state, before `station`. In memory they are reversed.
 _DIMS = {
+    "usual": ("end", "depth"),
     "cycle": ("month", "depth"),
     "scale": ("depth",),
     "detail": ("depth",),
@@ -57,8 +61,11 @@ class Auto(RollingModel):
     def fit(self, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
         """Fit each column on its own."""
         values, months = history.values.T.copy(), calendar_months(history)
+        usual = usual_range(values)
+        values = without_spikes(values, usual)
         state, averages = _fit_levels(values, months, max(leads, CORRECTED_LEADS))
         state |= _fit_column(state, averages, ~np.isnan(values), months)
+        state |= {"usual": usual, "cycle": widened(state["cycle"], state["scale"])}
         state["last_month"] = np.full(len(values), month_number(history.time.values[-1]), np.int32)
         return xr.Dataset({name: ((*_DIMS[name], "station"), v.T) for name, v in state.items()})
 
@@ -68,6 +75,7 @@ class Auto(RollingModel):
         """Run the filters through the history, and forecast from each origin."""
         fitted = {name: state.variables[name].values.T.copy() for name in _DIMS}
         values, months = history.values.T.copy(), calendar_months(history)
+        values = without_spikes(values, fitted["usual"])
         averages, shifts = _averages(fitted, values, months), None
         later = month_number(history.time.values) > fitted["last_month"][:, None, None]
         if later.any():
@@ -92,6 +100,7 @@ class Auto(RollingModel):
         """
         values, months = history.values.T.copy(), calendar_months(history)
         start = len(months) - len(months) // 3
+        values = without_spikes(values, usual_range(values[..., :start]))
         earlier, _ = _fit_levels(values[..., :start], months[:start], leads)
         averages = _averages(earlier, values, months)[..., start - 1 : -1]
         anomaly = earlier["level_filter"] @ averages.swapaxes(1, 2)
@@ -161,7 +170,18 @@ def _averages(state: State, values: Floats, months: Integers) -> Floats:
     return running_averages(filled)
 
 
+def _with_shared_drift(averages: Floats, known: Mask) -> Floats:
+    """Move each known level's slowest average toward the mean of them all."""
+    drift, known = averages[:, -1], known[..., None]
+    total = (known * drift.clip(-LARGEST_SHARED, LARGEST_SHARED)).sum(1, keepdims=True)
+    mean = total / np.maximum(known.sum(1, np.float32, keepdims=True), 1)
+    averages = averages.copy()
+    averages[:, -1] += known * (SHARED_DRIFT * (mean - drift))
+    return averages
+
+
 def _split(state: State, averages: Floats) -> _Parts:
+    averages = _with_shared_drift(averages, _known(state))
     shared = averages.clip(-LARGEST_SHARED, LARGEST_SHARED)
     modes = state["to_modes"][:, None] @ shared
     return _Parts(averages, shared, modes, averages - state["from_modes"][:, None] @ modes)
