@@ -60,3 +60,15 @@ def test_a_stray_of_the_other_kind_is_left_out_and_a_tie_refused(folder):
 def test_sources_that_name_no_data(folder, source, message):
     with pytest.raises(InputError, match=message):
         find_files(source.format(folder("pictures/a.png")))
+
+
+def test_folders_of_years_are_read_beside_the_files_on_top(folder):
+    months = ["BOA_Argo_2004/BOA_Argo_2004_12.nc", "BOA_Argo_2005_01.nc"]
+    with pytest.warns(Notice) as notices:
+        found = names(folder(*months, "BOA_Argo_annual.nc", "old/BOA_Argo_2003_01.nc"))
+    assert sorted(found) == ["BOA_Argo_2004_12.nc", "BOA_Argo_2005_01.nc"]
+    assert "folders are left out: old" in str(notices[0].message)
+
+
+def test_a_result_on_top_does_not_hide_the_years(folder):
+    assert names(folder("2004/BOA_Argo_2004_12.nc", "forecast.nc")) == ["BOA_Argo_2004_12.nc"]

@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 import pandas as pd
 import pooch
 
-from sonocline.conventions import month_label, parse_month
+from sonocline.conventions import month_number, parse_month
 from sonocline.errors import InputError, choose, notify
 from sonocline.io.download import download
+from sonocline.io.gridded.catalogue import spans
 from sonocline.progress import progress
 
 
@@ -103,12 +104,14 @@ def fetch(
                 raise InputError(f"{address}{file} is not on the server: give a mirror with --url")
             absent.append(monthly[file])
     if not offer.always and len(absent) == len(months):
-        raise InputError(f"{address} has no file for {_spans(absent)}: check the months and --url")
+        raise InputError(
+            f"{address} has no file for {spans(month_number(absent))}: check the months and --url"
+        )
     if end is None:  # the months after the newest are not published yet
         newest = max(set(months) - set(absent), default=pd.Timestamp.min)
         absent = [month for month in absent if month < newest]
     if absent:
-        notify(f"{address} has no file for {_spans(absent)}")
+        notify(f"{address} has no file for {spans(month_number(absent))}")
     _credit_once(offer, folder.with_suffix(".txt"))
     return folder
 
@@ -146,14 +149,6 @@ def _months(offer: Offer, start: str | None, end: str | None) -> list[pd.Timesta
 def _last_month(text: str) -> pd.Timestamp:
     """A year alone runs to its December."""
     return parse_month(f"{text}-12" if len(str(text)) == 4 else text)
-
-
-def _spans(months: list[pd.Timestamp]) -> str:
-    """Months in order, with each run named by its ends."""
-    step = pd.DateOffset(months=1)
-    firsts = [month_label(month) for month in months if month - step not in months]
-    lasts = [month_label(month) for month in months if month + step not in months]
-    return ", ".join(a if a == b else f"{a} to {b}" for a, b in zip(firsts, lasts, strict=True))
 
 
 def _credit_once(offer: Offer, note: Path) -> None:

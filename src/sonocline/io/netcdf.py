@@ -62,10 +62,8 @@ def read_scattered(path: Path, variable: Any, key: tuple[slice, ...]) -> Any:
 
 def _mapped(path: Path, sparse: bool) -> mmap.mmap | None:
     """Given a name, the library first reads 4 MB; given a map, it opens eight times as fast."""
-    if (
-        path.stat().st_size < MAPPED_BYTES
-    ):  # and it misjudges the end of a small classic file in memory
-        return None
+    if path.stat().st_size < MAPPED_BYTES:
+        return None  # it misjudges the end of a small classic file in memory
     with path.open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     if sparse and hasattr(mmap, "MADV_RANDOM"):

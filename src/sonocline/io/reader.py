@@ -95,7 +95,6 @@ def read_casts(source: Source, **options: Any) -> xr.Dataset:
 
 def read_catalogue(files: Catalogue, request: Request, label: str) -> xr.Dataset:
     """Read the values of gridded files whose headers have been read."""
-    _report_gaps(files, label)
     if 4 * len(water.VARIABLES) * prod(files.shape) > IN_MEMORY_BYTES:
         from sonocline.io.gridded.lazy import lazy_dataset
 
@@ -107,6 +106,7 @@ def read_catalogue(files: Catalogue, request: Request, label: str) -> xr.Dataset
         each = (by_place and not request.around) or files.cells.layout == "point"
         require_water(data[files.main.fields[0].quantity], files, label, each=each)
         data = _completed(data, files.kinds, request)
+    _report_gaps(files, label)
     return water.labelled(data, files.attrs | {"source": label})
 
 

@@ -50,9 +50,10 @@ class Request:
         salinity_kind: str | None = None,
     ) -> "Request":
         """Check the keyword arguments of `read`."""
-        if not around and all(isinstance(x, list) and len(x) == 2 for x in (lat, lon)):
-            notify("lat and lon are taken as the edges of a box: for two stations, give arrays")
-            lat, lon = tuple(lat), tuple(lon)
+        given = [x for x in (lat, lon) if not isinstance(x, tuple | None)]
+        if not around and given and all(map(_is_pair, given)):
+            notify("a list of two is taken as the edges of a box: for two stations, give arrays")
+            lat, lon = (tuple(x) if _is_pair(x) else x for x in (lat, lon))
         lat, lon = _degrees(lat, "lat", 90), _degrees(lon, "lon", 720)
         if isinstance(lat, np.ndarray) or isinstance(lon, np.ndarray):
             sizes = {np.size(x) if isinstance(x, float | np.ndarray) else 0 for x in (lat, lon)}
@@ -86,6 +87,10 @@ class Request:
         if options.pop("around"):
             options |= {name: float(np.ravel(options[name])[0]) for name in ("lat", "lon")}
         return options | {f"{quantity}_kind": kinds.get(quantity) for quantity in _KINDS}
+
+
+def _is_pair(degrees: Any) -> bool:
+    return isinstance(degrees, list) and len(degrees) == 2
 
 
 def _spelled(kind: str) -> str:

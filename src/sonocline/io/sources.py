@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from sonocline.errors import InputError, notify
 from sonocline.io.archives import members, unpacked
-from sonocline.io.gridded.products import strays
+from sonocline.io.gridded.products import YEAR_FOLDER, strays
 from sonocline.io.observations.reader import recognises
 
 Source: TypeAlias = str | PathLike[str] | Iterable[str | PathLike[str]]
@@ -36,9 +36,10 @@ def find_files(source: Source) -> Files:
         raise InputError("no data were named: give a file, a folder, a pattern or a list of them")
     label = fspath(names[0]) + (f" and {len(names) - 1} more" if len(names) > 1 else "")
     paths = list(dict.fromkeys(path for name in names for path in _expand(fspath(name))))
-    if misnamed := [path.name for path in strays(paths) if _ARRAYS.search(path.name)]:
+    unwanted = strays(paths)
+    if misnamed := [path.name for path in unwanted if _ARRAYS.search(path.name)]:
         notify(f"left out what is not named by month, as the rest is: {', '.join(misnamed[:3])}")
-    wanted = set(paths).difference(strays(paths))
+    wanted = set(paths).difference(unwanted)
     paths = [
         p for p in paths if p in wanted and (p.suffix != ".gz" or p.with_suffix("") not in wanted)
     ]
@@ -80,7 +81,7 @@ def _expand(name: str) -> list[Path]:
 
 
 def _contents(path: Path) -> list[Path]:
-    """A folder's own data files, or if it has none, those of the folders within."""
+    """A folder's own data files and those of its years; if it has none, those of all folders."""
     if not _is_folder(path):
         if path.suffix.lower() == ".zip":
             return [member for member in members(path) if not _NOT_DATA.search(member.name)]
@@ -88,9 +89,16 @@ def _contents(path: Path) -> list[Path]:
     entries = sorted(entry for entry in path.iterdir() if not _NOT_DATA.search(entry.name))
     folders = [entry for entry in entries if _is_folder(entry) and not entry.is_symlink()]
     files = [file for entry in entries if not _is_folder(entry) for file in _contents(entry)]
-    if any(file.is_dir() or _ARRAYS.search(file.name) or recognises(file) for file in files):
-        return files
-    return [file for folder in folders for file in _contents(folder)]
+    if not any(file.is_dir() or _ARRAYS.search(file.name) or recognises(file) for file in files):
+        return [file for folder in folders for file in _contents(folder)]
+    years = [folder for folder in folders if YEAR_FOLDER.search(folder.name)]
+    if left := [f.name for f in folders if f not in years and _holds_arrays(f)]:
+        notify(f"{path} has data of its own, so its folders are left out: {', '.join(left[:3])}")
+    return files + [file for folder in years for file in _contents(folder)]
+
+
+def _holds_arrays(folder: Path) -> bool:
+    return any(_ARRAYS.search(path.name) for path in folder.glob("*"))
 
 
 def _is_folder(path: Path) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sonocline import InputError, read
+from sonocline import InputError, Notice, read
 from sonocline.io.gridded.cells import select
 from sonocline.io.gridded.grid import Grid
 
@@ -139,3 +139,8 @@ def test_the_cells_around_a_point_or_a_track(sea, boa, lat, lon, box):
 def test_the_stations_around_a_point(boa, saved):
     path = saved(read(boa, lat=2.5, lon=[175, 185, 195]))
     assert list(read(path, lat=2.5, lon=179, radius=700, around=True).lon) == [175, 185]
+
+
+def test_a_list_of_two_on_its_own_is_a_range(boa):
+    with pytest.warns(Notice, match="edges of a box"):
+        assert list(read(boa, lat=[0, 13]).lat) == [2.5, 7.5, 12.5]

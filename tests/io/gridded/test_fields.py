@@ -92,3 +92,20 @@ def test_stored_sound_speed_yields_only_to_a_formula(boa, saved):
 def test_files_that_hold_no_sea(sea, saved, spoil, message):
     with pytest.raises(InputError, match=message):
         read(saved(spoil(sea.cf())))
+
+
+def test_an_anomaly_is_not_taken_for_a_temperature(sea, saved):
+    data = sea.cf()
+    data.temperature.attrs["long_name"] = "Temperature anomaly"
+    with pytest.raises(InputError, match="holds no temperature"):
+        read(saved(data))
+    sea.check(read(saved(data), columns={"temperature": "temperature"}))
+
+
+def test_zeros_down_to_the_bottom_are_rock_but_a_zero_in_the_water_is_kept(sea, saved):
+    data = sea.cf(1)[["temperature"]]
+    data.temperature.values[0, :, 0, :3] = [[0, 5, 0], [0, 0, 1], [0, 0, 0]]
+    found = read(saved(data), salinity=35).temperature[0, :, 0, :3]
+    np.testing.assert_equal(
+        found.values, [[np.nan, 5, 0], [np.nan, np.nan, 1], [np.nan, np.nan, 0]]
+    )

@@ -286,3 +286,9 @@ def test_a_result_named_after_its_product_is_not_converted_again(sea, saved):
     first = read(saved(sea.cf()), temperature_kind="potential", **BOX)
     again = read(saved(first, "EN4_soda_glorys.nc"))
     np.testing.assert_array_equal(again.to_array(), first.to_array())
+
+
+def test_a_renamed_soda_file_is_still_potential(sea, saved):
+    data = sea.cf().rename(depth="st_ocean", temperature="temp")
+    data.temp.attrs = {"units": "degrees C"}
+    assert "potential temperature to in-situ" in read(saved(data, "subset.nc")).conversions

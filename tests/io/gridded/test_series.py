@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sonocline import InputError, Notice, read
+from sonocline import InputError, Notice, fit, read, write
 
 POINT = {"lat": 2.5, "lon": 185}
 
@@ -57,3 +57,26 @@ def test_files_on_different_grids(sea, saved):
     paths = [saved(sea.cf(1), "a.nc"), saved(sea.cf(2, lat=sea.lat + 1).isel(time=[1]), "b.nc")]
     with pytest.raises(InputError, match=r"b.nc is on another grid than .*a.nc"):
         read(paths)
+
+
+@pytest.mark.parametrize("cut", [{"depth": slice(2)}, {"lat": slice(4)}])
+def test_a_smaller_first_file_does_not_cut_the_others_down(sea, saved, cut):
+    paths = [saved(sea.cf(1).isel(cut), "a.nc"), saved(sea.cf(2).isel(time=[1]), "b.nc")]
+    with pytest.raises(InputError, match="more levels or cells"):
+        read(paths)
+
+
+def test_two_monthly_files_with_other_stamps_are_not_averaged(sea, saved):
+    data = sea.cf(6).sel(POINT)
+    firsts = data.assign_coords(time=data.time - pd.Timedelta(days=14))
+    sea.check(read([saved(data), saved(firsts, "same.nc")]))
+    with pytest.raises(InputError, match="2004-01 comes twice"):
+        read([saved(data), saved(firsts + 1, "other.nc")])
+
+
+def test_a_saved_prediction_never_passes_for_the_record(sea, saved, tmp_path):
+    record = read(saved(sea.cf(24).sel(POINT)))
+    write(fit(record, "climatology").predict(record), tmp_path / "next.nc")
+    with pytest.warns(Notice, match="left out .*next.nc"):
+        assert read(tmp_path).sizes["time"] == 24
+    assert read(tmp_path / "next.nc").product == "Forecast from CF"

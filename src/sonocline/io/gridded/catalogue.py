@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from sonocline.conventions import Integers, month_label, month_start
+from sonocline.conventions import Floats, Integers, month_label, month_start
 from sonocline.errors import InputError, notify
 from sonocline.io.gridded.cells import Cells, select, surrounding
 from sonocline.io.gridded.containers import open_container
@@ -80,11 +80,7 @@ class Catalogue:
     def read(self, advance: Callable[[float], None] = lambda share: None) -> xr.Dataset:
         """The values, in standard units but still of the files' `kinds`."""
         values = monthly_means(self.series, self.months, self.cells, advance)
-        if "salinity" in values:
-            land = values["salinity"] == 0  # as some models write it, with a temperature of 0
-            if land.any():
-                for array in values.values():
-                    array[land & (array == 0)] = np.nan
+        _blank_zero_land(values)
         return self.frame().assign({name: (self.dims, array) for name, array in values.items()})
 
 
@@ -105,11 +101,7 @@ def catalogue(paths: list[Path], request: Request, label: str) -> Catalogue:
             f"{label} holds no temperature or sound speed by time and depth: add the files that "
             "do, or name the variable, as in --column temperature=NAME"
         )
-    try:
-        pick = surrounding if request.around else select
-        cells = pick(main.fields[0].grid, lat=request.lat, lon=request.lon, radius=request.radius)
-    except InputError as error:
-        raise InputError(f"{label}: {error}") from None
+    cells = _chosen_cells(main, request, label)
     notes = [note for quantity, one in series.items() for note in _checked(quantity, one, cells)]
     if assumed := dict.fromkeys(told for field in fields for told in field.assumptions):
         notify(f"{label}: {'; '.join(assumed)}: if not, give the units or the kind as an option")
@@ -123,6 +115,37 @@ def catalogue(paths: list[Path], request: Request, label: str) -> Catalogue:
     attrs = {"sampling": "casts" if by_ship else "monthly mean", "product": product} | attrs
     months = range(main.month[0], main.month[-1] + 1)
     return Catalogue(series, cells, months, attrs, list(dict.fromkeys(notes)))
+
+
+def _chosen_cells(main: Series, request: Request, label: str) -> Cells:
+    """The cells asked for. No file may have more of them than the first, or they would be lost."""
+    pick = surrounding if request.around else select
+    first, *others = {id(field.grid): field for field in main.fields}.values()
+    try:
+        cells = pick(first.grid, lat=request.lat, lon=request.lon, radius=request.radius)
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None
+    for field in filter(lambda field: same_cells(field.grid, cells), others):
+        theirs = pick(field.grid, lat=request.lat, lon=request.lon, radius=request.radius)
+        if theirs.shape != cells.shape:
+            raise InputError(
+                f"{field.path} is on another grid than {first.path}, with more levels or cells: "
+                "give files of one grid, or a box that both cover"
+            )
+    return cells
+
+
+def _blank_zero_land(values: dict[str, Floats]) -> None:
+    """Some models write land as 0: in salinity, or without it, in temperature down to the end."""
+    if "salinity" in values:
+        if (land := values["salinity"] == 0).any():
+            for array in values.values():
+                array[land & (array == 0)] = np.nan
+    elif (temperature := values.get("temperature")) is not None and temperature.shape[1] > 1:
+        floored = (temperature[:, -2:] == 0).all(axis=1, keepdims=True)
+        if floored.any():
+            rock = np.logical_and.accumulate(temperature[:, ::-1] == 0, axis=1)[:, ::-1]
+            temperature[rock & floored] = np.nan
 
 
 def _is_of_casts(title: str) -> bool:
@@ -139,14 +162,13 @@ def _scan(paths: list[Path], request: Request) -> tuple[list[Field], dict[str, s
     with progress("Reading headers", len(paths)) as advance:
         for path in paths:
             with open_container(path.absolute(), sparse=True) as file:
-                found = [
-                    replace(field, grid=grids.setdefault(field.grid.key(), field.grid))
-                    for field in Header(file, request).fields()
-                ]
-                if len(paths) > 1 and {"kind", "summary"} <= set(file.attrs):
+                if len(paths) > 1 and {"kind", "sonocline_version"} <= set(file.attrs):
                     results.append(path)
-                elif found:
-                    fields += found
+                elif found := list(Header(file, request).fields()):
+                    fields += [
+                        replace(field, grid=grids.setdefault(field.grid.key(), field.grid))
+                        for field in found
+                    ]
                     attrs = {k: str(file.attrs[k]) for k in _KEPT if k in file.attrs} | attrs
                 elif len(paths) > 1:
                     notify(f"left out {path}: it holds no temperature, salinity or sound speed")

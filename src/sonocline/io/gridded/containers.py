@@ -118,14 +118,13 @@ def _matlab(path: Path) -> Iterator[Container]:
 
 def _matlab_variables(path: Path) -> tuple[dict[str, tuple[int, ...]], Callable[[str, Any], Any]]:
     """Each variable's shape in MATLAB's order, and a function that reads a part of one."""
+    import h5py
     from scipy.io import matlab
 
-    if matlab.matfile_version(path)[0] < 2:
+    if not h5py.is_hdf5(path):  # version 7.3 is HDF5, with the axes reversed
         _check_matlab_length(path)
         load = cache(lambda name: matlab.loadmat(path, variable_names=[name])[name])
         return {name: shape for name, shape, _ in matlab.whosmat(path)}, lambda n, k: load(n)[k]
-
-    import h5py  # version 7.3 is HDF5, with the axes reversed
 
     def read(name: str, key: Any) -> Any:
         with h5py.File(path) as file:

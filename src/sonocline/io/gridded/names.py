@@ -48,7 +48,7 @@ def candidates(file: Container, quantity: str, product: Product) -> Iterator[lis
     told = QUANTITIES[quantity]
     folded = {name.lower(): name for name in file.arrays}
     for usual in (product.variables.get(quantity, "").lower(), *told.names.split()):
-        if usual in folded:
+        if usual in folded and (product.means or not _is_anomaly(file.arrays[folded[usual]])):
             yield [folded[usual]]
     labels = {
         name: (name, array.text("long_name"))
@@ -63,6 +63,11 @@ def candidates(file: Container, quantity: str, product: Product) -> Iterator[lis
     yield [name for name, standard in plain.items() if re.fullmatch(told.standard_name, standard)]
     word = re.compile(told.word, re.IGNORECASE)
     yield [n for n, standard in plain.items() if not standard and any(map(word.search, labels[n]))]
+
+
+def _is_anomaly(array: Array) -> bool:
+    labels = (array.text("standard_name"), array.text("long_name"))
+    return any(re.search(r"(temperature|salinity)[ _]anomal", label, re.I) for label in labels)
 
 
 def stated_kind(name: str, array: Array, quantity: str, units: str, product: Product) -> str | None:

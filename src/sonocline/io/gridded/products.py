@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sonocline.io.gridded.containers import Container
 
+YEAR_FOLDER = re.compile(r"(?<!\d)(19|20)\d\d$")  # such as 2004 or BOA_Argo_2004
+
 
 @dataclass(frozen=True)
 class Product:
@@ -90,6 +92,7 @@ PRODUCTS = (
         fills=(0,),
     ),
     Product("SODA", marks=r"(?<![a-z])soda(?![a-z])", kinds=_POTENTIAL, units=_METRIC),
+    Product("MOM, the model of SODA", marks=r"\bst_ocean\b", kinds=_POTENTIAL, units=_METRIC),
     Product(
         "World Ocean Atlas",
         marks=r"(?<![a-z])woa(?![a-z])|\b[ts]_an\b",
@@ -105,7 +108,8 @@ PRODUCTS = (
 def identify(file: Container) -> Product:
     """The row that describes `file`; for any other CF file, a row that assumes nothing."""
     if {"product", "sampling"} <= file.attrs.keys():  # our own: the quirks are gone
-        return Product(str(file.attrs["product"]))
+        forecast = file.attrs.get("kind") == "forecast"
+        return Product("Forecast from " * forecast + str(file.attrs["product"]))
     told = (str(file.attrs.get(name, "")) for name in ("title", "source"))
     # What a file is and holds says more than what its title mentions.
     for text in (" ".join([file.path.name, *file.arrays]), " ".join(told)):
@@ -123,4 +127,5 @@ def strays(paths: list[Path]) -> list[Path]:
     monthly = [product for product in PRODUCTS if not product.climatology]
     dated = {path for path in paths if any(product.date_in(path) for product in monthly)}
     folders = {path.parent for path in dated}
+    folders |= {folder.parent for folder in folders if YEAR_FOLDER.search(folder.name)}
     return [path for path in paths if path.parent in folders and path not in dated]

@@ -37,7 +37,10 @@ class Series:
         day = np.concatenate([s.day for _, s in dated])
         order = np.lexsort((day, month))
         month, day = month[order], day[order]
-        time = month if _is_monthly(month, day) else month * 32 + day.round(3)
+        # Files that each step by months are monthly, whichever day each of them stamps.
+        runs = [s.month for _, s in dated if s.month.size > 2]
+        each_monthly = bool(runs) and all(np.diff(run).all() for run in runs)
+        time = month if each_monthly or _is_monthly(month, day) else month * 32 + day.round(3)
         _, first, which = np.unique(time, return_index=True, return_inverse=True)
         mean = next((field for field in fields if not field.steps), None)
         return cls(tuple(f for f, _ in dated), field[order], step[order], month, first[which], mean)

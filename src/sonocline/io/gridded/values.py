@@ -89,9 +89,8 @@ def _decoded(stored: Any, array: Array, field: Field) -> Floats:
         values = np.array(values, np.float32, order="C")
         for fill in (*fill_values(array, stored.dtype), *field.product.fills):
             if -900 < fill * field.scale + field.offset < 900:  # the others are impossible anyway
-                values[
-                    stored == (stored.dtype.type(fill) if stored.dtype.kind == "f" else fill)
-                ] = np.nan
+                marker = stored.dtype.type(fill) if stored.dtype.kind == "f" else fill
+                values[stored == marker] = np.nan
     _check_units(values.reshape(-1)[:: values.size // 5003 + 1], low, high, field)
     np.copyto(values, np.nan, where=(values < low) | (values > high))
     return values
