@@ -105,3 +105,8 @@ def test_freezing_point():
 def test_swapped_coordinates_are_refused():
     with pytest.raises(InputError, match="swapped"):
         climatology(lat=-145, lon=50)
+
+
+def test_a_nominal_profile_is_named_as_one():
+    assert "Caspian a nominal profile" in climatology(lat=38, lon=51).source
+    assert "nominal" not in climatology(lat=39, lon=25).source

@@ -132,3 +132,17 @@ def test_a_constant_stands_in_for_missing_values_only():
     assert set(fill_salinity(data, constant=8).salinity.values[0]) == {7.5, 8}
     with pytest.raises(InputError, match="salinity 350"):
         fill_salinity(data, constant=350)
+
+
+@pytest.mark.parametrize(("wet", "nominal"), [([1, 1], True), ([1, np.nan], False)])
+def test_the_nominal_black_sea_does_not_pass_for_levitus(wet, nominal):
+    coords = {
+        "time": pd.to_datetime(["2020-01"]),
+        "depth": [0.0],
+        "lat": [43.0],
+        "lon": [5.0, 34.0],
+    }
+    data = xr.DataArray([[[wet]]], coords, list(coords)).to_dataset(name="temperature")
+    with pytest.warns(Notice, match="Levitus"):
+        comment = fill_salinity(data * 10.0).salinity.comment
+    assert ("Black Sea a nominal profile" in comment) == nominal

@@ -1,5 +1,6 @@
 import gsw
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from hypothesis import given
@@ -111,3 +112,11 @@ def test_lists_masks_and_unknown_positions():
 def test_impossible_input_is_refused(mistake, message):
     with pytest.raises(InputError, match=message):
         sound_speed(**{"temperature": 10, "salinity": 35, "depth": 5} | mistake)
+
+
+def test_columns_of_a_table_and_the_place_of_any_input():
+    expected = sound_speed(temperature=5, salinity=[35, 34], depth=[0, 100])
+    table = pd.DataFrame({"temperature": 5, "salinity": [35, 34], "depth": [0, 100]})
+    np.testing.assert_equal(sound_speed(**table), expected)
+    salinity = table.set_index("depth").salinity.to_xarray()
+    np.testing.assert_equal(sound_speed(temperature=5, salinity=salinity).values, expected)

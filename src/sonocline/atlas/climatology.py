@@ -15,9 +15,11 @@ from sonocline.atlas.archive import (
     Field,
     labelled,
 )
-from sonocline.conventions import Floats, with_attributes
+from sonocline.conventions import Floats, Mask, with_attributes, wrap_longitude
 
 SOURCE = "Levitus climatology (NOAA)"
+# Levitus leaves these seas out. The atlas has one nominal profile for each box of lat and lon.
+NOMINAL_SEAS = {"Black Sea": ((41, 48), (27, 42)), "Caspian": ((36, 48), (46, 55))}
 # A node on land holds a copy of the nearest sea, which may lie across an isthmus. It counts only
 # where there is nothing better.
 LAND_WEIGHT = 1e-3
@@ -55,7 +57,24 @@ def climatology(*, lat: Any, lon: Any, depth: Any = None, month: Any = None) -> 
     for name in water:
         water[name].attrs = {}
     order = dict.fromkeys([*getattr(month, "dims", ()), *depth.dims, *lat.dims])
-    return with_attributes(water.transpose(*order)).assign_attrs(source=SOURCE)
+    source = SOURCE + nominal_caveat(lat=lat, lon=lon)
+    return with_attributes(water.transpose(*order)).assign_attrs(source=source)
+
+
+def nominal_caveat(*, lat: Any, lon: Any) -> str:
+    """What must follow the name of Levitus, if any of these places gets a nominal profile.
+
+    >>> nominal_caveat(lat=43, lon=34), nominal_caveat(lat=43, lon=5)
+    (', but in the Black Sea a nominal profile that is not based on data', '')
+    """
+    lat, lon = np.broadcast_arrays(lat, wrap_longitude(np.asarray(lon)))
+    seas = []
+    for name, ((south, north), (west, east)) in NOMINAL_SEAS.items():
+        near = (south - 1 < lat) & (lat < north + 1) & (west - 1 < lon) & (lon < east + 1)
+        if near.any() and not _measured(lat[near], lon[near]).all():
+            seas.append(f"the {name}")
+    where = " and ".join(seas)
+    return f", but in {where} a nominal profile that is not based on data" if seas else ""
 
 
 def covered(*, lat: Any, lon: Any) -> xr.DataArray:
@@ -68,14 +87,18 @@ def covered(*, lat: Any, lon: Any) -> xr.DataArray:
     array([ True, False])
     """
     lat, lon = xr.broadcast(labelled(lat, "lat"), labelled(lon, "lon"))
-    rows, columns, weights = MEASURED.corners(lat.to_numpy(), lon.to_numpy())
-    near = (weights * MEASURED.at(rows, columns)).sum(axis=0) > 0
+    near = _measured(lat.to_numpy(), lon.to_numpy())
     return xr.DataArray(near, lat.coords, lat.dims, name="covered")
 
 
 def freezing_point(salinity: Any, depth: Any) -> Any:
     """In °C, by a plane that is within 0.1 of TEOS-10 wherever water is near to freezing."""
     return -0.0555 * salinity - 7.6e-4 * depth
+
+
+def _measured(lat: Floats, lon: Floats) -> Mask:
+    rows, columns, weights = MEASURED.corners(lat, lon)
+    return (weights * MEASURED.at(rows, columns)).sum(axis=0) > 0
 
 
 def _columns(field: Field, lat: xr.DataArray, lon: xr.DataArray) -> xr.DataArray:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from sonocline.atlas.climatology import climatology
+from sonocline.atlas.climatology import climatology, nominal_caveat
 from sonocline.conventions import ATTRIBUTES, Floats, Mask
 from sonocline.errors import InputError, notify
 from sonocline.io.salinity_memory import SalinityMemory
@@ -75,9 +75,8 @@ def fill_block(
             values.reshape(columns), holes.reshape(columns), atlas, temperature.depth, times, memory
         )
     salinity = given.copy(data=values).transpose(*data.temperature.dims)
-    return data.assign(salinity=salinity.variable), np.count_nonzero(holes) / np.count_nonzero(
-        known
-    )
+    share = np.count_nonzero(holes) / np.count_nonzero(known)
+    return data.assign(salinity=salinity.variable), share
 
 
 def _fill(
@@ -129,9 +128,8 @@ def _join(known: Floats, background: Floats, depth: Floats) -> Floats:
     gaps, levels = np.isnan(shift), np.arange(len(stretched))
     profile, level = np.nonzero(gaps)
     above = np.maximum.accumulate(np.where(gaps, 0, levels), axis=1)[gaps]
-    below = np.minimum.accumulate(np.where(gaps, levels[-1], levels)[:, ::-1], axis=1)[:, ::-1][
-        gaps
-    ]
+    upward = np.where(gaps, levels[-1], levels)[:, ::-1]
+    below = np.minimum.accumulate(upward, axis=1)[:, ::-1][gaps]
     up, down = stretched[level] - stretched[above], stretched[below] - stretched[level]
     weighted = shift[profile, above] * np.sinh(down) + shift[profile, below] * np.sinh(up)
     shift[gaps] = weighted / np.sinh(up + down)
@@ -164,9 +162,19 @@ def _origin(data: xr.Dataset, constant: float | None) -> str:
         return f"set to {constant:g}"
     placed = all(name in data.coords and data[name].notnull().all() for name in ("lat", "lon"))
     atlas = "the Levitus atlas" if placed else "35 where the place is unknown (give lat and lon)"
+    atlas += _caveat(data)
     if "salinity" in data and data.salinity.notnull().any():
         return f"filled from the record's earlier values, or else with {atlas}"
     return f"filled with {atlas}"
+
+
+def _caveat(data: xr.Dataset) -> str:
+    """Whether any of the columns that lack salinity lies where the atlas is only nominal."""
+    holes = data.temperature.notnull() & data.get("salinity", xr.DataArray(np.nan)).isnull()
+    across = [dim for dim in holes.dims if dim not in ("time", "depth")]
+    lacking = holes.any({"time", "depth"} & set(holes.dims)).to_numpy().ravel()
+    lat, lon = (_along(holes, name, across)[lacking] for name in ("lat", "lon"))
+    return nominal_caveat(lat=lat, lon=lon)
 
 
 def _percent(share: float) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import prod
+from typing import Any
 
 import gsw
 import numpy as np
@@ -42,9 +43,9 @@ class Place:
 def at_place(formula: Callable[..., Floats], attrs: dict[str, str], **inputs: Values) -> Values:
     """Like `pointwise`, but `depth`, `pressure`, `lat` and `lon` reach `formula` as one `Place`.
 
-    Any of them that is None is taken from the first input's coordinates, if it has them.
+    Any of them that is None is taken from the coordinates of the first input that has any.
     """
-    coords = getattr(next(iter(inputs.values())), "coords", {})
+    coords: Any = next((value.coords for value in inputs.values() if hasattr(value, "coords")), {})
     if inputs["depth"] is not None and inputs["pressure"] is not None:
         raise InputError("both depth and pressure were given: give one")
     if inputs["depth"] is None and inputs["pressure"] is None:

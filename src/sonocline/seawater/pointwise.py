@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from sonocline.conventions import Floats
@@ -42,7 +43,11 @@ def pointwise(formula: Callable[..., Floats], attrs: dict[str, str], **inputs: V
     The result is float32 if the first input is. A DataArray gets `attrs`, and stays labelled as
     simulated if an input was.
     """
-    inputs = {name: value for name, value in inputs.items() if value is not None}
+    inputs = {
+        name: value.to_numpy(na_value=np.nan) if isinstance(value, pd.Series) else value
+        for name, value in inputs.items()
+        if value is not None
+    }
     first = next(iter(inputs.values()))
     dtype = np.float32 if getattr(first, "dtype", None) == np.float32 else np.float64
     result = xr.apply_ufunc(

@@ -10,6 +10,7 @@ import dask.array as da
 import numpy as np
 import xarray as xr
 
+from sonocline.atlas.climatology import nominal_caveat
 from sonocline.conventions import Floats, month_start
 from sonocline.errors import notify
 from sonocline.io import water
@@ -47,7 +48,10 @@ def _report_missing_salinity(files: Catalogue, request: Request) -> None:
         holes = np.isnan(sample.salinity.values[known]).sum() / max(known.sum(), 1)
         share = 1 - held.mean() * (1 - holes)
     if share:
+        frame = files.frame()
+        lat, lon = xr.broadcast(frame.lat, frame.lon)
         origin = "the record's earlier values or the Levitus atlas"
+        origin += nominal_caveat(lat=lat, lon=lon)
         notify(
             f"salinity is missing for about {max(share, 0.01):.0%} of the temperatures: "
             f"filled with {origin if request.salinity is None else request.salinity}"
