@@ -119,3 +119,11 @@ def test_the_demo_writes_three_files_and_says_that_it_is_simulated(command, tmp_
     assert status == 0
     assert "SIMULATED" in out
     assert {path.suffix for path in (tmp_path / "new").iterdir()} == {".nc", ".html", ".asvp"}
+
+
+def test_the_saved_model_may_not_replace_the_data(command, tmp_path):
+    data = tmp_path / "sea.nc"
+    data.write_text("whole")
+    status, _, errors = command("forecast", data, "--save-model", data, "-o", tmp_path / "out.nc")
+    assert (status, data.read_text()) == (1, "whole")
+    assert "is an input" in errors

@@ -65,9 +65,10 @@ def test_a_file_cannot_cause_an_import(saved):
     assert "this" not in sys.modules
 
 
-def test_a_file_from_a_later_version_is_refused(saved):
+@pytest.mark.parametrize("version", [2, "2.0"])
+def test_a_file_from_a_later_version_is_refused(saved, version):
     with netCDF4.Dataset(saved, "a") as file:
-        file.format_version += 1
+        file.format_version = version
     with pytest.raises(InputError, match="later version"):
         sonocline.load(saved)
 

@@ -86,3 +86,9 @@ def test_leads_past_the_end_of_the_record_are_not_scored(red_noise):
 def test_bad_options_are_refused(red_noise, options, message):
     with pytest.raises(InputError, match=message):
         sonocline.backtest(red_noise(), "damped", **options)
+
+
+def test_a_records_own_test_period_is_used_only_while_it_fits(red_noise):
+    history = red_noise(months=60).assign_attrs(test_from="2004-06")
+    assert sonocline.backtest(history, "damped", leads=1).test_from == "2004-06"
+    assert "2003-01 to 2003-12" in sonocline.forecast(history[:48], model="damped").summary

@@ -71,3 +71,10 @@ def test_a_result_too_large_is_refused_before_it_is_computed(tmp_path, name):
     huge = xr.DataArray(dask.array.ones((10**7, 10**7), chunks=10**6), dims=("lat", "lon"))
     with pytest.raises(InputError, match="GB"):
         sonocline.write(huge, tmp_path / name)
+
+
+def test_netcdf_holds_no_coordinate_variable_of_text(forecast, tmp_path):
+    sonocline.write(forecast, tmp_path / "out.nc")
+    stored = xr.load_dataset(tmp_path / "out.nc", decode_cf=False)
+    assert stored.variables["station"].ndim == 2  # as CF asks, names are spelt in characters
+    assert stored.time.units_metadata == "leap_seconds: none"

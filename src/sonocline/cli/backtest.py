@@ -22,7 +22,9 @@ def backtest(
             metavar="YYYY-MM", help="The first held-back month; the last quarter if unset."
         ),
     ] = None,
-    months: Annotated[int, typer.Option(min=1, max=120, help="How many months ahead.")] = 12,
+    months: Annotated[
+        int, typer.Option("--months", "--leads", min=1, max=120, help="How many months ahead.")
+    ] = 12,
     variable: Annotated[
         str | None, typer.Option(metavar="NAME", help="What to score; sound_speed if unset.")
     ] = None,

@@ -43,6 +43,7 @@ def forecast(
     import sonocline
 
     options.allow_local_models(model, model_class)
+    options.spare(data, save_model)
     with options.running(output, scheduler, keep=[*data, model, save_model]):
         result = sonocline.forecast(
             options.history(data, reading, scheduler),

@@ -197,13 +197,18 @@ def running(
     with ExitStack() as stack:
         if output is not None:
             target = check_output(output)
-            if any(_takes_in(str(name), target) for name in keep if name):
-                raise InputError(f"{output} is an input or the saved model: give another name")
+            spare(keep, output)
             # Scratch files go beside the output: that disk is a real one, and workers can see it.
             stack.enter_context(scratch_in(target.parent))
         if scheduler:
             stack.enter_context(connect(scheduler))
         yield
+
+
+def spare(keep: Iterable[str | Path | None], output: Path | None) -> None:
+    """Refuse an output that would replace one of the files, folders or patterns in `keep`."""
+    if output and any(_takes_in(str(n), output.expanduser().resolve()) for n in keep if n):
+        raise InputError(f"{output} is an input or the saved model: give another name")
 
 
 def _takes_in(name: str, target: Path) -> bool:

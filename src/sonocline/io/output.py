@@ -27,11 +27,12 @@ def write_netcdf(data: xr.Dataset, path: Path, description: str = "Writing") -> 
         with TemporaryDirectory(dir=path.parent) as store:
             write_zarr(data, Path(store), description)
             with dask.config.set(scheduler="threads"):
-                _as_cf(xr.open_zarr(store, consolidated=False)).to_netcdf(path, engine="netcdf4")
+                stored = xr.open_zarr(store, consolidated=False)
+                _for_netcdf(stored).to_netcdf(path, engine="netcdf4")
     elif is_lazy(data):
-        compute(_as_cf(data).to_netcdf(path, engine="netcdf4", compute=False), description)
+        compute(_for_netcdf(data).to_netcdf(path, engine="netcdf4", compute=False), description)
     else:
-        _as_cf(data).to_netcdf(path, engine="netcdf4")
+        _for_netcdf(data).to_netcdf(path, engine="netcdf4")
 
 
 def write_zarr(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
@@ -74,6 +75,15 @@ def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> Non
     table.to_csv(path, index=False)
 
 
+def _for_netcdf(data: xr.Dataset) -> xr.Dataset:
+    """CF wants a coordinate variable to hold numbers, so names are spelt out in characters."""
+    data = _as_cf(data)
+    for name, index in data.indexes.items():
+        if index.inferred_type == "string":
+            data.variables[name].encoding["dtype"] = "S1"
+    return data
+
+
 def _as_cf(data: xr.Dataset) -> xr.Dataset:
     data = with_attributes(data).drop_encoding()
     made = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} written by sonocline"
@@ -83,5 +93,8 @@ def _as_cf(data: xr.Dataset) -> xr.Dataset:
         encoding: dict[str, Any] = {"_FillValue": None} if name in data.dims else {}
         if variable.dtype.kind == "M":
             encoding |= {"units": "seconds since 1970-01-01", "dtype": "f8", "calendar": "standard"}
+            variable.attrs["units_metadata"] = "leap_seconds: none"
+        if variable.attrs.get("standard_name") == "sea_water_temperature":
+            variable.attrs["units_metadata"] = "temperature: on_scale"
         variable.encoding = encoding
     return data

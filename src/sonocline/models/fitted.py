@@ -1,7 +1,6 @@
 """`fit`, and the fitted model that it returns."""
 
 import json
-import numbers
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -12,28 +11,24 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from sonocline.conventions import (
-    ATTRIBUTES,
-    Floats,
     Integers,
     month_label,
-    month_number,
-    month_start,
     with_attributes,
 )
 from sonocline.errors import InputError
 from sonocline.limits import require_memory
 from sonocline.models import steps
 from sonocline.models.base import Model
-from sonocline.models.draws import standard_draws
+from sonocline.models.checks import require_level, require_whole
+from sonocline.models.forecasts import LEAD_ATTRIBUTES, bounds, forecast_dates, named_parts  # noqa: F401
 from sonocline.models.history import as_history, provenance, require_grid, require_length
-from sonocline.models.intervals import half_width
 from sonocline.models.registry import build, class_name, settings_of
-from sonocline.models.seasonal import target_months
 from sonocline.models.state import nest, unnest
 from sonocline.models.tiles import cells_in_memory, in_tiles
 
 MOST_LEADS = 120
 MOST_DRAWS = 100_000
+_CARRIED = ("model", "seed", "fitted_from", "fitted_to", "simulated")
 
 
 def fit(
@@ -194,81 +189,17 @@ class FittedModel:
         require_memory(size, what="the forecast", mend="ask for fewer draws, months or cells")
         attrs = self.dataset.attrs
         finish = partial(bounds, origins=origins, level=level, draws=draws, seed=int(attrs["seed"]))
-        variables = {}
-        for name, variable in history.items():
+        variables: dict[str, xr.Variable] = {}
+        for variable in history.values():
             parts = self.evaluate(variable, origins, finish, weight=3 + draws)
-            for part in parts.data_vars:
-                label = name if part == "mean" else f"{name}_{part}"
-                described = _describe(variable, str(part), level)
-                variables[label] = (parts[part].dims, parts[part].data, described)
-        first = month_number(history.time.values[0])
-        coords = {
-            "origin": (
-                "origin",
-                month_start(first + origins - 1),
-                {"long_name": "last month seen"},
-            ),
-            "lead": ("lead", np.arange(1, self.leads + 1, dtype=np.int32), LEAD_ATTRIBUTES),
-            "time": (
-                ("origin", "lead"),
-                month_start(first + origins[:, None] + np.arange(self.leads)),
-            ),
-        }
-        result = xr.Dataset(variables, history.drop_dims("time").coords).assign_coords(coords)
+            variables |= named_parts(variable, parts, level)
+        result = xr.Dataset(variables, history.drop_dims("time").coords)
+        result = result.assign_coords(forecast_dates(history, origins, self.leads))
         result.attrs = {key: attrs[key] for key in _CARRIED if key in attrs} | provenance(history)
         result.attrs |= {"level": level, "validated_leads": self.validated_leads}
         if settings := settings_of(self.model):
             result.attrs["settings"] = json.dumps(settings, default=str)
         return with_attributes(result)
-
-
-LEAD_ATTRIBUTES = {"long_name": "months ahead"}
-_CARRIED = ("model", "seed", "fitted_from", "fitted_to", "simulated")
-
-
-def require_whole(value: object, what: str, least: int, most: int) -> None:
-    """Refuse anything but a whole number within the limits."""
-    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
-        raise InputError(f"{what} must be a whole number from {least} to {most}, not {value}")
-
-
-def require_level(level: float) -> None:
-    """Refuse an interval's level that is not a share."""
-    if not 0 < level < 1:
-        raise InputError(f"the level must lie between 0 and 1, such as 0.9 for 90%, not {level}")
-
-
-def bounds(
-    history: xr.DataArray,
-    mean: Floats,
-    spread: Floats,
-    error: xr.Dataset,
-    origins: Integers,
-    level: float,
-    draws: int,
-    seed: int,
-) -> xr.Dataset:
-    """The mean, the interval and the draws of a batch: a `Finish`, given its last four options."""
-    dims = ("origin", "lead", "depth", "station")
-    half = np.float32(half_width(level)) * spread
-    result = {"mean": (dims, mean), "lower": (dims, mean - half), "upper": (dims, mean + half)}
-    if not draws:
-        return xr.Dataset(result)
-    # Seeded by the month of the origin, not its index, so that the history's start does not matter.
-    dates = 12 * 1970 + month_number(history.time.values[0]) + origins
-    months = target_months(history, origins, mean.shape[1])
-    noise = [standard_draws(error, m, draws, [seed, d]) for m, d in zip(months, dates, strict=True)]
-    return xr.Dataset(result | {"draws": (("draw", *dims), mean + spread * np.stack(noise, 1))})
-
-
-def _describe(variable: xr.DataArray, part: str, level: float) -> dict[str, Any]:
-    attrs = variable.attrs | ATTRIBUTES.get(str(variable.name), {})
-    name = attrs.get("long_name", variable.name)
-    kept = {key: attrs[key] for key in ("units", "simulated") if key in attrs}
-    if part == "mean":
-        return kept | {"long_name": name}
-    what = "draws" if part == "draws" else f"{part} end of the {100 * level:g}% interval"
-    return kept | {"long_name": f"{name}, {what}"}
 
 
 def _grid(history: xr.Dataset) -> dict[str, int]:

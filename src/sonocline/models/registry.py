@@ -68,7 +68,7 @@ def build(model: str | Model | type[Model], settings: dict[str, Any]) -> Model:
     """An instance of `model` with these settings."""
     if isinstance(model, Model):
         return build(type(model), settings_of(model) | settings) if settings else model
-    kind = model if isinstance(model, type) else model_class(model)
+    kind = model if isinstance(model, type) else model_class(str(model))
     known = setting_names(kind)
     if unknown := sorted(settings.keys() - known):
         raise InputError(

@@ -49,10 +49,10 @@ def load(path: str | PathLike[str], *, model: type[Model] | str | None = None) -
     dataset = _open(Path(path).expanduser())
     if "format_version" not in dataset.attrs:
         raise InputError(f"{path} is not a model file: save one with --save-model")
-    if (version := dataset.attrs["format_version"]) > FORMAT_VERSION:
+    if str(version := dataset.attrs["format_version"]) != str(FORMAT_VERSION):
         raise InputError(
             f"{path} is in model format {version}, from a later version of sonocline than this "
-            f"one, which reads up to {FORMAT_VERSION}: upgrade sonocline"
+            f"one, which reads {FORMAT_VERSION}: upgrade sonocline"
         )
     if missing := [key for key in _REQUIRED if key not in dataset.attrs]:
         raise InputError(f"{path} is damaged, as it has no {missing[0]}: fit the model again")

@@ -12,7 +12,9 @@ from sonocline.errors import InputError
 from sonocline.limits import require_memory
 from sonocline.models.base import Model
 from sonocline.models.baselines import BASELINES, Damped
-from sonocline.models.fitted import LEAD_ATTRIBUTES, FittedModel, fit, require_level
+from sonocline.models.checks import require_level
+from sonocline.models.fitted import FittedModel, fit
+from sonocline.models.forecasts import LEAD_ATTRIBUTES
 from sonocline.models.history import FEWEST_MONTHS, as_history, origin_of, pick, provenance
 from sonocline.models.intervals import half_width
 from sonocline.models.registry import MODELS, build, class_name, setting_names
@@ -67,7 +69,7 @@ def backtest(
     require_level(level)
     chosen = _named([models] if isinstance(models, str | Model) else models, settings)
     history = as_history(pick(data, variable, "temperature" if thermocline else "sound_speed"))
-    start = first_test_month(history, test_from or data.attrs.get("test_from"))
+    start = first_test_month(history, test_from or _own_test_month(history, data.attrs))
     history = in_tiles(history)
     size = 160 * cells_in_memory(history) * leads * len(chosen)
     require_memory(size, what="the scores", mend="ask for fewer models, leads or cells")
@@ -115,6 +117,14 @@ def first_test_month(history: xr.Dataset, test_from: object) -> int:
             f"{month_label(time[FEWEST_MONTHS])} to {month_label(time[-1])}"
         )
     return start
+
+
+def _own_test_month(history: xr.Dataset, attrs: dict[Any, Any]) -> object:
+    """The data's `test_from` attribute, unless they have since been cut so that it cannot serve."""
+    if (month := attrs.get("test_from")) is None:
+        return None
+    time = history.indexes["time"]
+    return month if FEWEST_MONTHS <= time.searchsorted(parse_month(month)) < len(time) else None
 
 
 def _named(models: Sequence[str | Model], settings: dict[str, Any]) -> dict[str, Model]:

@@ -13,7 +13,8 @@ from sonocline.errors import InputError
 from sonocline.io.atomic import check_target
 from sonocline.io.computing import compute, is_lazy
 from sonocline.models.base import Model
-from sonocline.models.fitted import FittedModel, fit, require_level
+from sonocline.models.checks import require_level
+from sonocline.models.fitted import FittedModel, fit
 from sonocline.models.history import FEWEST_MONTHS, as_history, pick
 from sonocline.models.registry import MODELS
 from sonocline.models.storage import load
@@ -136,33 +137,29 @@ def _with_held_back_scores(
     if series.chunks:
         series = compute(series, "Sampling")
     try:
-        scores = backtest(
-            series,
-            fitted.model,
-            test_from=history.attrs.get("test_from"),
-            leads=fitted.leads,
-            level=level,
-            seed=seed,
-        )
+        series = series.assign_attrs(history.attrs)  # for `test_from`
+        scores = backtest(series, fitted.model, leads=fitted.leads, level=level, seed=seed)
     except InputError:  # the whole history could be fitted, but not its early part alone
         return fitted
     return FittedModel(fitted.model, fitted.dataset.assign_attrs(held_back=brief(scores) + note))
 
 
 def _summary(result: xr.Dataset, fitted: FittedModel, name: str) -> str:
-    mean, (first, last) = result[name], result.time.values[[0, -1]]
+    mean = result[name]
+    ends = {month_label(mean.time.values[index]): index for index in (0, -1)}
     names = " and ".join(result[n].long_name for n in fitted.variables if n in result)
     lines = [
-        f"Forecast of {names} for {month_label(first)} to {month_label(last)}, {_where(mean)}, "
+        f"Forecast of {names} for {' to '.join(ends)}, {_where(mean)}, "
         f"by {result.model} from data up to {result.last_observed}."
     ]
     if not mean.chunks:
-        half = (result[f"{name}_upper"] - mean).values.reshape(len(mean), -1)
-        near, far = np.sqrt(np.nanmean(half[[0, -1]] ** 2, 1))
-        lines.append(
-            f"The {100 * result.level:g}% interval is ±{near:.2f} {spoken_units(mean)} in "
-            f"{month_label(first)} and ±{far:.2f} in {month_label(last)} (RMS over all cells)."
+        half = (result[f"{name}_upper"] - mean).values
+        widths = " and ".join(
+            f"±{np.sqrt(np.nanmean(half[index] ** 2)):.2f} {spoken_units(mean)}".strip()
+            + f" in {month}"
+            for month, index in ends.items()
         )
+        lines.append(f"The {100 * result.level:g}% interval is {widths} (RMS over all cells).")
     if len(mean) > fitted.validated_leads:
         lines.append(
             f"The history can check only {fitted.validated_leads} months ahead; "
@@ -174,7 +171,9 @@ def _summary(result: xr.Dataset, fitted: FittedModel, name: str) -> str:
 
 
 def _where(mean: xr.DataArray) -> str:
-    depths = f"at {mean.sizes['depth']} depths"
+    depths = f"at {mean.sizes['depth']} depth{'s' * (mean.sizes['depth'] > 1)}"
+    if mean.dims[2:] == ("station",):
+        return f"{depths} at {mean.sizes['station']} station{'s' * (mean.sizes['station'] > 1)}"
     if mean.ndim > 2:
         return f"{depths} on " + " × ".join(f"{mean.sizes[d]} {d}" for d in mean.dims[2:])
     if "lat" in mean.coords and "lon" in mean.coords:
