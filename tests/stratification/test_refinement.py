@@ -131,3 +131,29 @@ def test_a_parameter_can_be_given_for_one_axis(smooth_sea):
 def test_bad_requests_are_refused(smooth_sea, options, message):
     with pytest.raises(InputError, match=message):
         refine(smooth_sea([0, 10], [0, 1], [0, 1]), **options)
+
+
+@pytest.mark.parametrize("background", [0, 0.03])
+def test_an_unresolved_thermocline_gains_no_false_layer(boa_levels, background):
+    depth, core = boa_levels[:35], np.arange(25, 400, 9.3)[:, None]
+    values = 20 - 5 * np.tanh((depth - core) / 3) - background * depth
+    fine = refine(xr.DataArray(values, {"depth": depth}, ("cast", "depth")), metres=5).compute()
+    assert (sonocline.thermocline(fine).layer_count == 1).all()
+
+
+def test_mixed_water_beside_a_front_stays_mixed():
+    depth, lon = np.arange(0.0, 100, 10), np.arange(14.0)
+    stratified = np.isin(lon, [0, 1, 2, 8, 9])
+    values = 12 + 4 * (1 - np.tanh((depth[:, None] - 45) / 8)) * stratified
+    fine = refine(xr.DataArray(values, {"depth": depth, "lon": lon}), degrees=0.1).compute()
+    assert 11.9 < fine.min() < fine.max() < 20.1
+    found = sonocline.thermocline(fine)
+    assert not found.inversion.any()
+    assert not found.present.sel(lon=slice(3, 7)).any()
+
+
+def test_a_resolved_wave_is_left_to_plain_svr():
+    wave = xr.DataArray(np.sin(np.arange(30) / 2), {"lon": np.arange(30)})
+    fine = refine(wave, degrees=0.1)
+    plain = refine(wave, degrees=0.1, **{name: fine.attrs[f"lon_{name}"] for name in GIVEN})
+    np.testing.assert_allclose(fine, plain, atol=1e-6)

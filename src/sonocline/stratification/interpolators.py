@@ -57,7 +57,7 @@ class SupportVectors:
 
 def linear(old: Floats, values: Floats, new: Floats, period: float) -> Floats:
     """Straight lines between neighbours."""
-    old, values = _unrolled(old, values, period)
+    old, values = unrolled(old, values, period)
     right = np.searchsorted(old, new).clip(1, len(old) - 1)
     share = ((new - old[right - 1]) / (old[right] - old[right - 1])).astype(values.dtype)
     return values[:, right - 1] + share * np.diff(values)[:, right - 1]
@@ -67,7 +67,7 @@ def pchip(old: Floats, values: Floats, new: Floats, period: float) -> Floats:
     """Cubic pieces that never overshoot their neighbours (Fritsch and Butland)."""
     from scipy.interpolate import PchipInterpolator
 
-    return PchipInterpolator(*_unrolled(old, values, period), axis=1)(new)
+    return PchipInterpolator(*unrolled(old, values, period), axis=1)(new)
 
 
 def _product(left: Floats, right: Floats) -> Floats:
@@ -77,7 +77,8 @@ def _product(left: Floats, right: Floats) -> Floats:
     return (stack @ right).reshape(-1, right.shape[1])[: len(left)]
 
 
-def _unrolled(old: Floats, values: Floats, period: float) -> tuple[Floats, Floats]:
+def unrolled(old: Floats, values: Floats, period: float) -> tuple[Floats, Floats]:
+    """A ring as a line, with two more points at each end. A line stays as it is."""
     if not period:
         return old, values
     turn, index = np.divmod(np.arange(-2, len(old) + 2), len(old))

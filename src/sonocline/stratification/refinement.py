@@ -13,9 +13,10 @@ from sonocline.limits import require_memory
 from sonocline.stratification.axes import Axis
 from sonocline.stratification.checks import ordered, require_number
 from sonocline.stratification.interpolators import Interpolator, linear, pchip
+from sonocline.stratification.ringing import WithoutRinging
 from sonocline.stratification.sampling import fixed_sample
 from sonocline.stratification.stretches import refine_block
-from sonocline.stratification.tuning import left_out_error, trial_stretches, tuned
+from sonocline.stratification.tuning import CANDIDATES, left_out_error, trial_stretches, tuned
 
 Parameter: TypeAlias = float | Mapping[str, float] | None
 
@@ -44,7 +45,8 @@ def refine(
         data: A profile, section, grid or series, of one variable or several.
         degrees: The new spacing of latitude and longitude. None leaves them as they are.
         metres: The new spacing of depth. None leaves it as it is.
-        method: "svr" (ε-SVR with the kernel exp(−d² / 2σ²)), "linear" or "pchip".
+        method: "svr" (ε-SVR with the kernel exp(−d² / 2σ²)), "linear" or "pchip". SVR is kept
+            from ringing beside sharp fronts, unless `C`, `epsilon` and `sigma` are all given.
         C: SVR's penalty, in the variable's units. Like `epsilon` and `sigma` it is a number, or a
             mapping such as `{"depth": 100}`. What is not given is chosen by leaving data out.
         epsilon: The error that SVR ignores, in the variable's units.
@@ -112,13 +114,14 @@ def _trial(
     if axis.period:  # start at Greenwich, wherever the grid does
         lines = np.roll(lines, -np.argmin(axis.coarse % 360), axis=1)
     trials, in_steps = trial_stretches(lines, axis), trial_stretches(lines, axis.in_steps())
-    svr = tuned(lines, in_steps, given)
+    plain = tuned(lines, in_steps, given)
+    svr = plain if given.keys() == CANDIDATES.keys() else WithoutRinging(plain)
     interpolators: dict[str, Interpolator] = {"svr": svr, "linear": linear, "pchip": pchip}
     errors = {
         f"left_out_rmse_{name}": left_out_error(each, lines, in_steps if each is svr else trials)
         for name, each in interpolators.items()
     }
-    return interpolators, vars(svr) | errors
+    return interpolators, vars(plain) | errors
 
 
 def _tile(array: Any, dims: tuple[Any, ...], along: int, points: int) -> dict[int, int]:
