@@ -28,6 +28,13 @@ def test_a_planted_core_is_found_on_boa_levels(boa_levels, width):
     assert abs(found.core_depth - core).max() < 7.5
 
 
+@pytest.mark.parametrize("width", [6, 10, 20, 60])
+def test_a_planted_core_is_found_between_levels_50_m_apart(boa_levels, width):
+    core = xr.DataArray(np.arange(420, 1200, 0.7))
+    found = thermocline(15 + step(core, width, 12, profile(boa_levels, boa_levels)))
+    assert abs(found.core_depth - core).max(skipna=False) < 7.5
+
+
 def test_a_tanh_layer_has_its_known_edges_and_strength():
     found = thermocline(profile(15 + step(120.3, 30, 12)))
     half = 30 * np.arccosh(np.sqrt(0.2 / 0.05))

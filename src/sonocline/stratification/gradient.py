@@ -14,6 +14,8 @@ FIELDS = ("top", "bottom", "core_depth", "gradient", "change", "layer_count")
 TOP, BOTTOM, CORE, GRADIENT, CHANGE, COUNT = range(len(FIELDS))
 # A difference spans at least this many metres, or the noise of a dense cast would pass the test.
 LEAST_SPAN = 4.0
+# Beside a thin layer, a gradient below this share of the layer's is taken for rounding.
+LEAST_SHARE = 1e-4
 
 
 def find_layers(
@@ -63,7 +65,7 @@ def _scan(
                 last += 1
             top, at_top = _edge(z, t, slope, first, first - 1, sign * threshold)
             bottom, at_bottom = _edge(z, t, slope, last, last + 1, sign * threshold)
-            core, peak = _core(slope, middle, first, last, sign)
+            core, peak = _core(z[:size], t, slope, middle, first, last, sign)
             slot, count = count, count + 1
             if len(scoring):
                 score = scoring[0] * top + scoring[1] * abs(peak) + scoring[2] * (bottom - top)
@@ -99,12 +101,17 @@ def _edge(
 
 
 @compiled
-def _core(slope: Floats, middle: Floats, first: int, last: int, sign: float) -> tuple[float, float]:
+def _core(
+    z: Floats, t: Floats, slope: Floats, middle: Floats, first: int, last: int, sign: float
+) -> tuple[float, float]:
     """The depth at which a layer is steepest, between its levels, and its greatest gradient."""
     peak = first
     for level in range(first, last + 1):
         if sign * slope[level] > sign * slope[peak]:
             peak = level
+    thin = _thin_core(z, t, peak, sign)
+    if np.isfinite(thin):
+        return thin, slope[peak]
     upper = lower = peak
     while upper > first and slope[upper - 1] / slope[peak] > 0.999:
         upper -= 1
@@ -112,10 +119,37 @@ def _core(slope: Floats, middle: Floats, first: int, last: int, sign: float) -> 
         lower += 1
     if lower > upper:  # a straight stretch, on which rounding alone would place the peak
         return (middle[upper] + middle[lower]) / 2, slope[peak]
-    # The vertex of the parabola through three gradients: where its derivative passes zero.
-    above, here, below = middle[peak - 1], middle[peak], middle[peak + 1]
-    rise = sign * (slope[peak] - slope[peak - 1]) / (here - above)
-    drop = sign * (slope[peak] - slope[peak + 1]) / (below - here)
-    if not (0 < rise < np.inf and 0 < drop < np.inf):
-        return here, slope[peak]
-    return (above + here + (below - above) * rise / (rise + drop)) / 2, slope[peak]
+    rise, drop = sign * (slope[peak] - slope[peak - 1]), sign * (slope[peak] - slope[peak + 1])
+    return _vertex(middle[peak - 1], middle[peak], middle[peak + 1], rise, drop), slope[peak]
+
+
+@compiled
+def _thin_core(z: Floats, t: Floats, peak: int, sign: float) -> float:
+    """The core of a layer that lies mostly within one level of `peak`, and NaN for a thicker one.
+
+    Central differences blur such a layer, so this takes the gradients between pairs of levels.
+    They fall off about exponentially on both sides, so it is their logarithms that place the peak.
+    """
+    if not 2 <= peak < len(z) - 2 or min(z[peak] - z[peak - 1], z[peak + 1] - z[peak]) < LEAST_SPAN:
+        return np.nan
+
+    def pair(level: int) -> float:
+        return float(sign * (t[level + 1] - t[level]) / (z[level + 1] - z[level]))
+
+    k = peak if pair(peak) > pair(peak - 1) else peak - 1
+    if max(pair(peak - 2), pair(peak + 1)) > pair(k) / 2:
+        return np.nan
+    rise = -np.log(max(pair(k - 1) / pair(k), LEAST_SHARE))
+    drop = -np.log(max(pair(k + 1) / pair(k), LEAST_SHARE))
+    return _vertex(
+        (z[k - 1] + z[k]) / 2, (z[k] + z[k + 1]) / 2, (z[k + 1] + z[k + 2]) / 2, rise, drop
+    )
+
+
+@compiled
+def _vertex(above: float, here: float, below: float, rise: float, drop: float) -> float:
+    """The peak of the parabola that rises by `rise` to `here`, and then falls by `drop`."""
+    rise, drop = rise / (here - above), drop / (below - here)
+    if not (rise >= 0 and drop >= 0 and 0 < rise + drop < np.inf):
+        return here
+    return (above + here + (below - above) * rise / (rise + drop)) / 2
