@@ -17,6 +17,7 @@ from scipy.spatial import KDTree
 
 from sonocline.atlas import archive
 from sonocline.atlas.archive import DEPTHS, Field
+from sonocline.atlas.climatology import NOMINAL_SEAS
 from sonocline.atlas.floor import unit_vectors
 from sonocline.conventions import Floats, Integers, Mask
 from sonocline.io.atomic import replacing
@@ -31,13 +32,13 @@ SEASONAL_DEPTHS = DEPTHS[DEPTHS < 1000]
 # These round figures are typical of each sea; they are not an analysis of measurements.
 NOMINAL = {
     "Black Sea": {
-        "lat": (41, 48), "lon": (27, 42), "middle": (43, 34), "surface": 0,
+        "middle": (43, 34), "surface": 0,
         "depth": (0, 20, 50, 75, 100, 200, 400, 1000, 2000),
         "temperature": (15, 13, 8, 7.8, 8.2, 8.7, 8.9, 9, 9.1),
         "salinity": (18, 18.2, 18.7, 19.7, 20.4, 21.5, 22, 22.3, 22.3),
     },
     "Caspian": {
-        "lat": (36, 48), "lon": (46, 55), "middle": (38, 51), "surface": 28,
+        "middle": (38, 51), "surface": 28,
         "depth": (0, 20, 50, 100, 200, 400, 1000),
         "temperature": (16, 14, 9, 7.5, 6.3, 5.7, 5.5),
         "salinity": (12.7, 12.7, 12.8, 12.9, 13, 13, 13),
@@ -90,8 +91,8 @@ def annual(folder: Path) -> tuple[Floats, Mask]:
     water[:, np.isnan(water).any(axis=0)] = np.nan
     sea = np.isfinite(water[0, 0])
     fill_below_floor(water)
-    for nominal in NOMINAL.values():
-        rows, columns = slice(*np.add(nominal["lat"], 90)), slice(*nominal["lon"])
+    for sea_name, (lat, lon) in NOMINAL_SEAS.items():
+        nominal, rows, columns = NOMINAL[sea_name], slice(*np.add(lat, 90)), slice(*lon)
         for values, name in zip(water, ("temperature", "salinity"), strict=True):
             column = np.interp(DEPTHS, nominal["depth"], nominal[name])
             values[:, rows, columns] = column[:, None, None]
