@@ -55,4 +55,4 @@ def test_a_kernel_of_7_on_a_profile_is_the_papers_7_by_7():
     ("taps", "route"), [((7, 7, 7), Spectral), ((3, 3, 3), Direct), ((1, 1, 7), Direct)]
 )
 def test_only_wide_kernels_are_transformed(taps, route):
-    assert isinstance(operator(torch.ones(*taps, 1, 1), torch.ones(1, 8, 8, 8, 1)), route)
+    assert isinstance(operator(torch.ones(*taps, 2, 2), torch.ones(1, 8, 8, 8, 2)), route)

@@ -134,3 +134,23 @@ def test_the_estimate_counts_every_window_of_every_epoch(ocean, monkeypatch):
     model = build("lstm", {"window": 5, "epochs": 7, "batch": 10})
     # Each step takes "a second": 40 windows make 4 steps, and 15 to validate cost half a step.
     assert estimate_seconds(model, ocean()) == pytest.approx(7 * 4.5)
+
+
+def test_a_level_first_observed_in_the_validation_years_keeps_its_seasonal_cycle(ocean):
+    history = ocean()
+    history[:45, -1] = np.nan
+    forecast = sonocline.fit(history, "lstm", recipe="paper", **TINY).predict(history)
+    np.testing.assert_allclose(forecast.sound_speed[:3, -1], history[48:51, -1])
+
+
+def test_the_command_takes_settings_a_device_and_a_checkpoint(command, tmp_path):
+    sea = sonocline.simulate(lat=24.5, lon=169.5, months=36)
+    sea.to_netcdf(tmp_path / "sea.nc")
+    status, _, errors = command(
+        *("forecast", tmp_path / "sea.nc", "--model", "cnn", "-o", tmp_path / "out.nc"),
+        *("--set", "epochs=2", "--device", "cpu", "--checkpoint", tmp_path / "kept"),
+    )
+    assert status == 0, errors
+    kept = next((tmp_path / "kept").iterdir())
+    with np.load(kept) as arrays:
+        assert len(arrays["losses"]) == 3

@@ -16,7 +16,7 @@ from sonocline.conventions import Floats, Integers
 from sonocline.errors import InputError, choose
 from sonocline.limits import require_memory
 from sonocline.models.base import RollingModel
-from sonocline.models.fitted import require_whole
+from sonocline.models.checks import require_whole
 from sonocline.models.registry import class_name
 from sonocline.neural.corrector import Corrector
 from sonocline.neural.device import find_device

@@ -14,7 +14,8 @@ SPECTRAL_FROM = 5  # horizontal kernel length from which the transforms pay, on 
 
 def operator(kernel: Tensor, field: Tensor) -> Direct | Spectral:
     """The convolution with `kernel` that is fastest on fields like this one."""
-    if field.is_cpu and max(kernel.shape[:2]) >= SPECTRAL_FROM:
+    # With one input channel there is too little arithmetic to pay for transforming the outputs.
+    if field.is_cpu and max(kernel.shape[:2]) >= SPECTRAL_FROM and kernel.shape[-1] > 1:
         return Spectral(kernel, field.shape[-4:-2])
     return Direct(kernel)
 
