@@ -6,11 +6,12 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import ATTRIBUTES
+from sonocline.io.observations.speed import cast_speeds
 from sonocline.seawater.conversions import in_situ_temperature, practical_salinity
 from sonocline.seawater.speed import sound_speed
 
 VARIABLES = ("temperature", "salinity", "sound_speed")
-_CARRIED = ("source", "product", "sampling", "simulated")
+_CARRIED = ("source", "product", "sampling", "simulated", "test_from")
 
 
 def with_practical_salinity(data: xr.Dataset, kinds: Mapping[str, str]) -> xr.Dataset:
@@ -30,22 +31,14 @@ def with_in_situ_temperature(data: xr.Dataset, kinds: Mapping[str, str]) -> xr.D
 
 def with_sound_speed(data: xr.Dataset, formula: str) -> xr.Dataset:
     """Add sound speed. The file's own is kept, unless another formula was asked for."""
-    if "cast" in data.dims:  # which are mostly empty, on their shared depth axis
-        where = np.nonzero(data.temperature.notnull().values)
-        dims = data.temperature.dims
-        flat = data.isel({d: xr.Variable("sample", i) for d, i in zip(dims, where, strict=True)})
-        speed = xr.full_like(data.temperature, np.nan)
-        speed.values[where] = _speed(flat, formula).values
+    if "cast" in data.dims:
+        speed = cast_speeds(data, formula)
     else:
-        speed = _speed(data, formula)
+        speed = sound_speed(temperature=data.temperature, salinity=data.salinity, formula=formula)
     if "sound_speed" in data:
         own = data.sound_speed
         speed = own.fillna(speed) if formula == "teos10" else speed.fillna(own)
     return data.assign(sound_speed=speed)
-
-
-def _speed(data: xr.Dataset, formula: str) -> xr.DataArray:
-    return sound_speed(temperature=data.temperature, salinity=data.salinity, formula=formula)
 
 
 def labelled(data: xr.Dataset, attrs: Mapping[str, str]) -> xr.Dataset:

@@ -27,13 +27,15 @@ def cast_arrays(casts: Casts, source: str, report: Report) -> xr.Dataset:
         mend="pick some with --lat and --lon",
     )
     cell = casts.cast * levels.size + level
-    new = np.diff(cell, prepend=-1) > 0
-    if not new.all():
+    new = np.r_[True, cell[1:] > cell[:-1]]
+    slot = None if new.all() else np.cumsum(new) - 1
+    if slot is not None:
         report.note(f"{(~new).sum():,} samples averaged with the one just above them in their cast")
+        cell = cell[new]
 
     def laid_out(values: Floats) -> tuple[tuple[str, str], Floats]:
         array = np.full((len(casts), levels.size), np.nan, np.float32)
-        array.ravel()[cell[new]] = values if new.all() else mean_by(np.cumsum(new) - 1, values)
+        array.ravel()[cell] = values if slot is None else mean_by(slot, values)
         return ("cast", "depth"), array
 
     data = xr.Dataset(

@@ -27,21 +27,23 @@ def shared_axis(cast: Integers, depth: Floats) -> tuple[Floats, Integers]:
     >>> shared_axis(np.array([0, 0, 1, 1]), np.array([0.0, 10.0, 0.0, 12.5]))
     (array([ 0. , 10. , 12.5]), array([0, 1, 0, 2]))
     """
-    distinct, index, counts = np.unique(depth, return_inverse=True, return_counts=True)
+    index, distinct = pd.factorize(depth, sort=True)
     allowed = max(CELL_BUDGET, 8 * depth.size) // (cast[-1] + 1)
     if distinct.size <= allowed:
         return distinct, index
     coarse = np.searchsorted(_COARSEST_EDGES, distinct)
     share = max(allowed - np.unique(coarse).size, 0) // 2
+    counts = np.bincount(index)
     rank = np.cumsum(counts) - counts
     starts_level = np.diff(coarse + rank * share // depth.size, prepend=-1) > 0
-    level = np.cumsum(starts_level)[index]
-    clashes = 1 + np.flatnonzero((np.diff(level) == 0) & (np.diff(cast) == 0))
+    level = np.cumsum(starts_level, dtype=np.int32)[index]
+    clashes = 1 + np.flatnonzero((level[1:] == level[:-1]) & (cast[1:] == cast[:-1]))
     widest_first = clashes[np.argsort(depth[clashes - 1] - depth[clashes], kind="stable")]
     starts_level[pd.unique(index[widest_first])[:share]] = True
     first = rank[starts_level]
     middle = (first + np.r_[first[1:], depth.size] - 1) // 2
-    return distinct[np.searchsorted(rank, middle, "right") - 1], np.cumsum(starts_level)[index] - 1
+    medians = distinct[np.searchsorted(rank, middle, "right") - 1]
+    return medians, (np.cumsum(starts_level) - 1)[index]
 
 
 def own_levels(depth: Floats, month: Integers) -> Floats | None:

@@ -26,7 +26,7 @@ HEAVE = 0.3  # an eddy or an El Niño moves water up or down by this share of it
 FALSE_CAST_SHARE = 0.1
 
 _BAND_EDGES = (STANDARD_LEVELS[1:] + STANDARD_LEVELS[:-1]) / 2
-_BAND_OF_METRE = np.searchsorted(_BAND_EDGES, np.arange(11001))  # a look-up beats a search
+_BAND_OF_METRE = np.searchsorted(_BAND_EDGES, np.arange(11001)).astype(np.int16)
 
 
 def drop_outliers(casts: Casts, report: Report, *, one_station: bool) -> None:
@@ -35,12 +35,14 @@ def drop_outliers(casts: Casts, report: Report, *, one_station: bool) -> None:
     Unless all casts are of `one_station`, each is compared with those in its square degree.
     """
     outlying = {name: np.zeros(casts.cast.size, bool) for name in casts.variables}
-    month = month_number(casts.time)[casts.cast]
+    months = month_number(casts.time)
     for rows in _neighbourhoods(casts, one_station):
-        band = _BAND_OF_METRE[casts.depth[rows].astype(int)]
+        band = _BAND_OF_METRE[casts.depth[rows].astype(np.int16)]
         if band.size:
-            shape = np.ptp(month[rows]) + 1, band.max() + 1
-            cell = (month[rows] - month[rows].min()) * shape[1] + band
+            month = months[casts.cast[rows]]
+            month -= month.min()
+            shape = month.max() + 1, int(band.max()) + 1
+            cell = month * shape[1] + band
             for name, flags in outlying.items():
                 flags[rows] = _outlying(name, casts.samples[name][rows], cell, shape)
     for name, flags in outlying.items():
