@@ -26,15 +26,16 @@ _PER_CM = "(?:(?:/|per)?(?:cm|centimet(?:er|re))1?)"
 UNITS: dict[str, tuple[Unit, ...]] = {
     "temperature": (
         Unit("°C", f"{_DEGREES}(?:c|cel|cel[sc]ius(?:scale)?|centigrade)(?:its90)?|its90|t90"),
+        Unit("IPTS-68", "ip?ts68|t68", 1 / 1.00024),
         Unit("kelvin", f"{_DEGREES}(?:k|kelvins?)", offset=-273.15),
         Unit("°F", f"{_DEGREES}(?:f|fahrenheit)", 5 / 9, -32 * 5 / 9),
-        Unit("IPTS-68", "ip?ts68|t68", 1 / 1.00024),
     ),
     "salinity": (
         Unit(
             "psu",
-            "1|1e0*3|0?001|psu|pss|pss(?:19)?78|ppt|‰|0/00|o/oo|permille?|partsperthousand|none"
-            "|unitless|dimensionless|dmnless|practicalsalinity(?:scale|units?)?(?:78)?|g/?kg1?",
+            "1|1e0*3|0?001|psu|pss|pss(?:19)?78|ppt|‰|0/00|o/oo(?:psu)?|permille?|partsperthousand"
+            "|none|unitless|dimensionless|dmnless|g/?kg1?"
+            "|practicalsalinity(?:scale|units?)?(?:78)?",
         ),
         Unit("kg/kg", "kg/?kg1?|g/g", 1000),
     ),
@@ -80,7 +81,7 @@ def find_unit(units: str, quantity: str) -> Unit | None:
     """
     text = unicodedata.normalize("NFKC", units).lower()
     parts = [re.sub("[^a-z0-9/μ‰]", "", part) for part in (text, *re.split(r"[,()\[\]]", text))]
-    # From the last, so that "ITS-90, deg F" is Fahrenheit and "deg C, IPTS-68" the old scale.
+    # From the last, so that "IPTS-68, deg F" is Fahrenheit and "deg C, IPTS-68" the old scale.
     for unit in reversed(UNITS[quantity]):
         if any(re.fullmatch(unit.spellings, part) for part in parts):
             return unit

@@ -61,7 +61,7 @@ def test_only_usable_flags_pass(tmp_path, flag):
 def test_a_bad_position_keeps_the_cast_but_not_in_a_history(tmp_path):
     path = write_float(tmp_path / "float.nc", modes="DD", position_flags="14")
     assert np.isnan(read_observed_casts([path]).lat.values).tolist() == [False, True]
-    assert "1 cast not within" in read_observed_history([path]).dropped
+    assert "1 cast with no position" in read_observed_history([path]).dropped
 
 
 def test_secondary_profiles_and_earlier_copies_are_left_out(tmp_path):
@@ -108,3 +108,15 @@ def test_a_real_folder_of_cycles_is_read_past_its_stray_table(real_data):
     with netCDF4.Dataset(paths[1]) as file:
         own = casts.temperature[casts.name == "R3900621_001"].dropna("depth")
         np.testing.assert_array_equal(own, file["TEMP"][:])
+
+
+def test_a_synthetic_file_has_a_mode_for_each_parameter(tmp_path):
+    path = write_float(tmp_path / "float_Sprof.nc", modes="RR")
+    with netCDF4.Dataset(path, "a") as file:
+        file.renameVariable("DATA_MODE", "UNUSED")
+        file.createDimension("N_PARAM", 3)
+        names = file.createVariable("STATION_PARAMETERS", "S1", ("N_PROF", "N_PARAM", "STRING16"))
+        names[:] = [[list(name.ljust(16)) for name in ("PRES", "PSAL", "TEMP")]] * 2
+        modes = file.createVariable("PARAMETER_DATA_MODE", "S1", ("N_PROF", "N_PARAM"))
+        modes[:] = [list("DDR"), list("RRD")]
+    assert read_observed_casts([path]).temperature[:, 0].values.tolist() == [20, 20.5]

@@ -71,3 +71,27 @@ def test_the_real_mooring_matches_its_file_and_keeps_el_nino(real_data):
         expected = xr.load_dataset(path)[variable].sel(time=month, depth=depth).mean()
         assert history[name].sel(time=month, depth=depth).item() == pytest.approx(expected)
     assert (history.temperature.sel(depth=500).groupby("time.year").count() > 0).all()
+
+
+@pytest.mark.parametrize("place", [([0.0], [-170.0]), (0.0, -170.0)])
+def test_an_oceansites_file(tmp_path, place):
+    dims, flags = ("TIME", "DEPTH"), np.ones((DAYS.size, 3), "i1")
+    flags[:, 1] = 4
+    xr.Dataset(
+        {
+            "TEMP": (dims, flags * 0.0 + list(WATER.values()), {"units": "degree_Celsius"}),
+            "TEMP_QC": (dims, flags),
+        },
+        {"TIME": DAYS, "DEPTH": list(WATER), "LATITUDE": place[0], "LONGITUDE": place[1]},
+        {"data_type": "OceanSITES time-series data"},
+    ).to_netcdf(tmp_path / "OS.nc", engine="netcdf4")
+    cast = read_observed_casts([tmp_path / "OS.nc"]).isel(cast=-1)
+    assert (cast.time, cast.lat, cast.lon) == (DAYS[-1], 0, -170)
+    assert cast.temperature.to_series().to_dict() == {1: 28, 100: 22}
+
+
+def test_time_as_a_julian_day_and_milliseconds(tmp_path):
+    path = write_mooring(tmp_path / "t.cdf", ("T_20", "QT_5020"), WATER)
+    epic = xr.load_dataset(path).assign_coords(time=2451911 + np.arange(DAYS.size))
+    epic.assign(time2=("time", [43_200_000] * DAYS.size)).to_netcdf(path, engine="netcdf4")
+    assert (read_observed_casts([path]).time.values == DAYS).all()

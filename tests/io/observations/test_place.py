@@ -53,3 +53,17 @@ def test_a_table_with_no_position_takes_the_given_one(history_of, station):
 def test_an_empty_circle_names_the_nearest_cast(history_of, station):
     with pytest.raises(InputError, match="the nearest is 189 km away"):
         history_of(station(months=3), lat=30, lon=-64.2)
+
+
+def test_a_slow_drift_is_no_station(history_of, station):
+    table = station(months=36)
+    table["lat"] = 30 + 1.2 * (table.time - table.time.min()) / np.ptp(table.time)
+    with pytest.raises(InputError, match="too far apart"):
+        history_of(table)
+
+
+def test_casts_that_lack_a_position_count_once_the_place_is_named(history_of, station):
+    table = station(months=12)
+    table.loc[table.time < "2001-07", ["lat", "lon"]] = np.nan
+    assert history_of(table).dropped == "6 casts with no position"
+    assert history_of(table, lat=31.7, lon=-64.2).sizes["time"] == 12

@@ -63,3 +63,10 @@ def test_density_in_the_temperature_column_is_caught_with_no_history(history_of,
 def test_a_spike_in_sound_speed_goes(casts_of):
     casts = casts_of("1 1500\n2 1501\n3 1560\n4 1501\n5 1500\n", "cast.txt")
     assert casts.depth.values.tolist() == [1, 2, 4, 5]
+
+
+def test_zeros_for_missing_salinity_go_but_a_lake_stays(casts_of, station):
+    table = station(months=3)
+    table.loc[table.time.dt.month == 2, "salinity"] = 0
+    assert casts_of(table).dropped == "9 salinity values out of range"
+    assert casts_of(table.assign(salinity=0)).dropped == ""

@@ -71,23 +71,24 @@ class Casts:
         if wanted.all():
             return self
         kept = self.with_samples(wanted[self.cast])
-        return kept._renumbered(np.flatnonzero(wanted), np.cumsum(wanted) - 1)
+        return kept.renumbered(np.flatnonzero(wanted), (np.cumsum(wanted) - 1)[kept.cast])
 
     def in_time_order(self) -> Self:
         """The casts by time. Those with the same name, time and place become one."""
-        if (np.diff(self.time) > np.timedelta64(0)).all():
+        if (self.time[1:] > self.time[:-1]).all():
             return self
         keys = {"time": self.time, "lat": self.lat, "lon": self.lon, "name": self.name}
         number = pd.DataFrame(keys).groupby(list(keys), dropna=False, sort=False).ngroup()
         _, first, group = np.unique(number.to_numpy(), return_index=True, return_inverse=True)
         order = np.argsort(self.time[first], kind="stable")
-        return self._renumbered(first[order], np.argsort(order)[group])
+        return self.renumbered(first[order], np.argsort(order)[group][self.cast])
 
     def in_depth_order(self) -> Self:
         """The samples by cast and then by depth, with repeats at one depth averaged."""
-        key = self.cast * STRIDE + self.depth
-        if (np.diff(key) > 0).all():
+        cast, depth = self.cast, self.depth
+        if ((cast[1:] > cast[:-1]) | ((cast[1:] == cast[:-1]) & (depth[1:] > depth[:-1]))).all():
             return self
+        key = cast * STRIDE + depth
         order = np.argsort(key, kind="stable")
         new = np.diff(key[order], prepend=-1) > 0
         if new.all():
@@ -96,9 +97,10 @@ class Casts:
         means = {name: mean_by(slot, self.samples[name][order]) for name in self.variables}
         return replace(distinct, samples=distinct.samples | means)
 
-    def _renumbered(self, sources: Integers, new_number: Integers) -> Self:
+    def renumbered(self, sources: Integers, cast: Integers) -> Self:
+        """New casts with the names, times and places of `sources`; `cast` is each sample's."""
         about = {key: getattr(self, key)[sources] for key in ("name", "time", "lat", "lon")}
-        return replace(self, cast=new_number[self.cast], **about)
+        return replace(self, cast=cast, **about)
 
 
 def concatenate(parts: Sequence[Casts]) -> Casts:

@@ -31,11 +31,17 @@ def vertical(samples: dict[str, Floats]) -> Floats:
 
 def downcast(samples: dict[str, Floats], report: Report) -> dict[str, Floats]:
     """Keep the last descent of samples that are in the order in which they were taken."""
+    rows = descent(samples, report)
+    return {name: values[rows] for name, values in samples.items()}
+
+
+def descent(samples: dict[str, Floats], report: Report) -> Integers:
+    """The rows that `downcast` keeps."""
     depth = vertical(samples)
     wet = np.flatnonzero((depth >= 0) & np.isfinite(depth) & ~_in_air(samples))
-    kept = wet[_descent(depth[wet])] if wet.size else wet
+    kept = wet[_sinking(depth[wet])] if wet.size else wet
     report.drop(depth.size - kept.size, "row", "in air, in the soak or not on the way down")
-    return {name: values[kept] for name, values in samples.items()}
+    return kept
 
 
 def _in_air(samples: dict[str, Floats]) -> Mask:
@@ -46,10 +52,10 @@ def _in_air(samples: dict[str, Floats]) -> Mask:
     return (depth < AIR_DEPTH) & (salinity < (0.1 * np.median(submerged) if submerged.size else 0))
 
 
-def _descent(depth: Floats) -> Integers:
+def _sinking(depth: Floats) -> Integers:
     """The rows that each reach a new depth, from the end of the soak to the deepest.
 
-    >>> _descent(np.array([1.0, 2, 1.5, 3, 4, 2, 0])).tolist()
+    >>> _sinking(np.array([1.0, 2, 1.5, 3, 4, 2, 0])).tolist()
     [0, 1, 3, 4]
     """
     down = depth[: depth.argmax() + 1]

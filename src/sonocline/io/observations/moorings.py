@@ -1,5 +1,6 @@
 """The TAO/TRITON, PIRATA and RAMA moorings, in PMEL's layout or in that of OceanSITES."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -41,9 +42,10 @@ def read_mooring(file: netCDF4.Dataset, report: Report) -> list[Casts]:
 
 def _sites(file: netCDF4.Dataset, name: str, report: Report) -> Iterator[Casts]:
     quantity, flags, bad, poor = SERIES[name]
-    variable, axes = file[name], {str(key).lower()[:3]: key for key in file.dimensions}
+    variable = file[name]
     time, depth = _times(file, variable.dimensions[0]), _values(file[variable.dimensions[1]])
-    lats, lons = _values(file[axes["lat"]]), _values(file[axes["lon"]])
+    known = {re.sub("g?itude", "", key.lower()): key for key in file.variables}
+    lats, lons = (_values(file[known[key]]).ravel() for key in ("lat", "lon"))
     values = report.standard(
         _values(variable), quantity, getattr(variable, "units", ""), where=name
     )

@@ -13,7 +13,7 @@ from sonocline.io.request import Request
 
 Point: TypeAlias = tuple[float, float]
 
-STATION_SHARE = 2 / 3  # of the casts, within the radius, make the rest strays and not a survey
+STATION_SHARE = 2 / 3  # of the casts must lie within the radius, for the rest to be strays
 
 
 def asked_points(request: Request) -> list[Point]:
@@ -47,8 +47,16 @@ def asked_casts(casts: Casts, request: Request, source: str, report: Report) -> 
         wanted = _in_box(casts, request.lat, request.lon)
     if not wanted.any():
         raise InputError(f"{source} has no cast {where}: {_way_to_casts(casts, *points[:1])}")
-    report.drop((~wanted).sum(), "cast", f"not {where}")
-    return casts.select(wanted)
+    if len(points) == 1 and (wanted | np.isnan(casts.lat)).all():
+        return casts  # as none is known to be elsewhere, the point is that of any without one
+    return _picked(casts, wanted, where, report)
+
+
+def _picked(casts: Casts, near: Mask, where: str, report: Report) -> Casts:
+    unplaced = np.isnan(casts.lat)
+    report.drop((~near & ~unplaced).sum(), "cast", f"not {where}")
+    report.drop(unplaced.sum(), "cast", "with no position")
+    return casts.select(near)
 
 
 def stations(
@@ -75,16 +83,26 @@ def _main_station(
         raise InputError(f"{source} gives no position: name the place with --lat and --lon")
     lat, lon = point = _centre(casts)
     distance = _distances(casts, point)
-    near = distance <= request.radius
-    if near.sum() < STATION_SHARE * (~np.isnan(distance)).sum():
+    if not _is_station(distance[~np.isnan(distance)], request.radius):
         raise InputError(
             f"{source}: the casts lie up to {np.nanmax(distance):,.0f} km from their centre, too "
             f"far apart for one history: pick a place, as in {_suggestion(casts, point)}, "
             f"and widen --radius beyond {request.radius:g} km if you mean to pool more"
         )
-    where = f"not within {request.radius:g} km of the station, {place_label(lat=lat, lon=lon)}"
-    report.drop((~near).sum(), "cast", where)
-    return casts.select(near), point
+    where = f"within {request.radius:g} km of the station, {place_label(lat=lat, lon=lon)}"
+    return _picked(casts, distance <= request.radius, where, report), point
+
+
+def _is_station(distance: Floats, radius: float) -> bool:
+    """Whether all casts are near their centre, or so crowd round it that the rest are strays.
+
+    A drifting float or a line of stations has no such crowd.
+
+    >>> _is_station(np.array([0, 2, 5, 9, 300]), 50), _is_station(np.linspace(0, 70), 50)
+    (True, False)
+    """
+    near = np.mean(distance <= radius)
+    return bool(near == 1 or (near >= STATION_SHARE and np.median(distance) <= radius / 3))
 
 
 def _signed(lon: Any) -> Any:

@@ -112,7 +112,8 @@ def _with_depth(casts: Casts, report: Report) -> Casts:
 def _screened(casts: Casts, paths: Sequence[Path], report: Report, *, one_station: bool) -> Casts:
     casts = _with_depth(casts, report)
     drop_impossible(casts, report)
-    casts = casts.in_time_order().in_depth_order()
+    count, casts = casts.cast.size, casts.in_time_order().in_depth_order()
+    report.note("samples of one cast at the same depth are merged" * (casts.cast.size < count))
     drop_spikes(casts, report)
     drop_overturned(casts, report)
     drop_outliers(casts, report, one_station=one_station)

@@ -18,6 +18,8 @@ POSSIBLE = {
     "sound_speed": (1380.0, 1750.0),
 }
 WARMEST = ((100, 300, 600), (40, 30, 25))  # m, °C; the deep Red Sea has 22 °C
+PLUME = 30.0  # m
+BRACKISH = 5.0  # a record with no salinity above this may be a lake's
 # The spike test of Argo's real-time quality control, above and below 500 m.
 SPIKE = {"temperature": (6.0, 2.0), "salinity": (0.9, 0.3)}
 SPEED_SPIKE = 20.0  # m/s, against both neighbours within 10 m
@@ -49,6 +51,8 @@ def drop_impossible(casts: Casts, report: Report) -> None:
         if name == "temperature":
             warm = np.flatnonzero(values > min(WARMEST[1]))
             impossible[warm] |= values[warm] > np.interp(casts.depth[warm], *WARMEST)
+        if name == "salinity" and (blanks := _zeros_for_blanks(casts)).size:
+            impossible[blanks] = (values[~impossible] > BRACKISH).any()
         reject(casts, name, impossible, "out of range", report)
 
 
@@ -58,27 +62,21 @@ def drop_spikes(casts: Casts, report: Report) -> None:
     The samples must be in depth order. A cold layer or a river's plume is stable, and stays.
     """
     for name in casts.variables:
-        rows = np.flatnonzero(~np.isnan(casts.samples[name]))
-        values, cast = (
-            x if rows.size == x.size else x[rows] for x in (casts.samples[name], casts.cast)
+        upper, at, lower = _jumps(casts, name, min(SPIKE.get(name, [SPEED_SPIKE])))
+        values, depth = casts.samples[name], casts.depth
+        over_upper, over_lower = (
+            np.where(other == at, np.nan, values[at] - values[other]) for other in (upper, lower)
         )
-        steps = np.diff(values, prepend=np.nan, append=np.nan)
-        steps[1:-1][cast[1:] != cast[:-1]] = np.nan
-        over_upper, over_lower = steps[:-1], -steps[1:]
         # At a cast's end one neighbour decides, as fmin and fmax pass over NaN.
         excess = np.maximum(np.fmin(over_upper, over_lower), -np.fmax(over_upper, over_lower))
         if name == "sound_speed":
-            at = np.flatnonzero((excess > SPEED_SPIKE) & ~np.isnan(over_upper + over_lower))
-            spikes = at[casts.depth[rows[at + 1]] - casts.depth[rows[at - 1]] < 20]
+            between = (upper < at) & (at < lower) & (depth[lower] - depth[upper] < 20)
+            spikes = at[between & (excess > SPEED_SPIKE)]
         else:
-            at = np.flatnonzero(excess > min(SPIKE[name]))
-            at = at[excess[at] > np.where(casts.depth[rows[at]] < 500, *SPIKE[name])]
-            upper, lower = at - ~np.isnan(over_upper[at]), at + ~np.isnan(over_lower[at])
-            spikes = at[
-                _overturns(casts, name, rows[upper], rows[at])
-                | _overturns(casts, name, rows[at], rows[lower])
-            ]
-        reject(casts, name, rows[spikes], "in a spike", report)
+            far = excess > np.where(depth[at] < 500, *SPIKE[name])
+            upper, at, lower = upper[far], at[far], lower[far]
+            spikes = at[_overturns(casts, name, upper, at) | _overturns(casts, name, at, lower)]
+        reject(casts, name, spikes, "in a spike", report)
 
 
 def drop_overturned(casts: Casts, report: Report) -> None:
@@ -88,17 +86,43 @@ def drop_overturned(casts: Casts, report: Report) -> None:
     """
     if not set(SPIKE) <= set(casts.samples):
         return
-    rows = np.flatnonzero(~np.isnan(casts.samples["temperature"] + casts.samples["salinity"]))
-    first = np.flatnonzero(np.diff(casts.cast[rows], prepend=-1))
-    last = np.r_[first, rows.size][1:] - 1
+    lacking = np.isnan(casts.samples["temperature"]) | np.isnan(casts.samples["salinity"])
+    rows = np.flatnonzero(~lacking)
+    starts = np.searchsorted(casts.cast, np.arange(len(casts) + 1))
+    ends = np.searchsorted(rows, starts)
+    sampled = ends[1:] > ends[:-1]
+    first, last = ends[:-1][sampled], ends[1:][sampled] - 1
     top, middle, bottom = rows[first], rows[(first + last) // 2], rows[last]
     upper, lower = _density_rise(casts, top, middle), _density_rise(casts, middle, bottom)
     overturned = (np.maximum(upper, lower) < -UNSTABLE / 6) & (upper + lower < -UNSTABLE)
     top, bottom = top[overturned], bottom[overturned]
     culprits = {name: _density_rise(casts, top, bottom, (name,)) < -UNSTABLE / 2 for name in SPIKE}
     for name, guilty in culprits.items():
-        rejected = np.isin(casts.cast, casts.cast[top[guilty]])
-        reject(casts, name, rejected, "in a cast that gets lighter with depth", report)
+        if guilty.any():
+            rejected = np.isin(casts.cast, casts.cast[top[guilty]])
+            reject(casts, name, rejected, "in a cast that gets lighter with depth", report)
+
+
+def _zeros_for_blanks(casts: Casts) -> Integers:
+    """Salinities of exactly 0 that run through a cast to below any river's plume."""
+    zero = np.flatnonzero(casts.samples["salinity"] == 0)
+    cast = casts.cast[zero]
+    return zero[(np.bincount(cast)[cast] > 1) & np.isin(cast, cast[casts.depth[zero] > PLUME])]
+
+
+def _jumps(casts: Casts, name: str, least: float) -> tuple[Integers, Integers, Integers]:
+    """The samples that differ from a neighbour by over `least`, between their two neighbours.
+
+    At the end of a cast, a sample is its own neighbour.
+    """
+    known = ~np.isnan(casts.samples[name])
+    values, cast = (x if known.all() else x[known] for x in (casts.samples[name], casts.cast))
+    steps, joined = np.diff(values), np.r_[False, cast[1:] == cast[:-1], False]
+    jump = np.r_[False, (steps > least) | (steps < -least), False] & joined
+    at = np.flatnonzero(jump[:-1] | jump[1:])
+    trio = np.array([at - joined[at], at, at + joined[at + 1]])
+    upper, at, lower = trio if known.all() else np.flatnonzero(known)[trio]
+    return upper, at, lower
 
 
 def _overturns(casts: Casts, name: str, upper: Integers, lower: Integers) -> Mask:

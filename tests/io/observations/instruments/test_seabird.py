@@ -56,3 +56,11 @@ def test_real_files_against_python_ctd(real_data, name, column, time, salinity):
     assert abs(cast.salinity - salinity).max() < 0.5
     theirs = pytest.importorskip("ctd").from_cnv(path)[column]
     assert set(cast.temperature.values) <= set(theirs.to_numpy(np.float32))
+
+
+def test_fahrenheit_on_the_old_scale(casts_of):
+    names = (
+        "# name 0 = depFM: Depth [fresh water, m]\n# name 1 = t068F: Temperature [IPTS-68, deg F]"
+    )
+    casts = casts_of(f"{names}\n*END*\n1 50\n2 41\n", "lake.cnv")
+    np.testing.assert_allclose(casts.temperature[0], [10, 5], atol=0.003)

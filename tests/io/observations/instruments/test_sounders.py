@@ -64,3 +64,9 @@ def test_real_casts(real_data, name, time, lat, lon, deepest, speed):
     assert last.time == np.datetime64(time)
     found = [last[key].item() for key in ("lat", "lon", "depth", "sound_speed")]
     assert found == pytest.approx([lat, lon, deepest, speed], abs=5e-3)
+
+
+def test_an_empty_section_does_not_cost_the_others(casts_of):
+    section = "Section 2020-036 18:26:35 43:04:00 -70:42:00\n"
+    casts = casts_of(f"[SVP_VERSION_2]\na.svp\n{section}{section}0 1500\n5 1499\n", "a.svp")
+    assert (casts.sizes["cast"], casts.dropped) == (1, "1 section with no rows")

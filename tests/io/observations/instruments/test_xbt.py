@@ -45,3 +45,8 @@ def test_a_given_salinity_replaces_the_assumed_one(saved):
     path = saved(drop([15] * 6), "a.edf")
     assert read_casts(path).sound_speed[0, 0] == 1510
     assert read_casts(path, salinity=35).sound_speed[0, 0] == pytest.approx(1506.7, abs=0.1)
+
+
+def test_a_launch_date_that_can_only_be_day_first(casts_of):
+    text = "Date of Launch: 25/08/2016\nDepth (m) - Temperature (C)\n5 20\n10 19\n"
+    assert casts_of(text, "drop.edf").time == np.datetime64("2016-08-25")

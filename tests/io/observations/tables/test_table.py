@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import gsw
 import numpy as np
@@ -38,6 +39,16 @@ SAVED = {
     "time zone": CLEAN.replace("06:30", "08:30+02:00").replace("18:00", "18:00Z"),
     "shuffled": HEADER + "".join(np.array(ROWS.splitlines(True))[[3, 0, 2, 1]]),
     "ERDDAP": HEADER + "UTC,degrees_north,degrees_east,m,degree_C,PSU\n" + ROWS,
+    "merged dates": CLEAN.replace("2024-03-15 06:30,-0.5,-64.25,12", ",-0.5,-64.25,12").replace(
+        "2024-04-02 18:00,-0.5,-64.25,12", ",-0.5,-64.25,12"
+    ),
+    "one cast continued": CLEAN.replace("2024-03-15 06:30,-0.5,-64.25,12", ",,,12"),
+    "minutes and sides apart": "Sampling date,Lat deg,Lat min,N/S,Lon deg,Lon min,E/W,depth,t,s\n"
+    + ROWS.replace("-0.5,-64.25", "0,30,S,64,15,W"),
+    "air and floor": "Depth (bottom),Temp (air),time,lat,lon,Depth (m),Temp,Salinity (o/oo psu)\n"
+    + ROWS.replace("2024-", "4000,5,2024-"),
+    "spaces before units": "time lat lon Depth m Temp C Sal psu\n"
+    + ROWS.replace(" ", "T").replace(",", " "),
     "split dates": "Year,Month,Day,Hour,Minute,Latitude,Longitude,Depthm,T_degC,Salnty\n"
     + ROWS.replace("2024-03-15 06:30", "2024,3,15,6,30").replace("-04-02 18:00", ",Apr,2,18,0"),
     "BATS": "Id yyyymmdd time latN lonW Depth Temp CTD_S\n"
@@ -189,3 +200,21 @@ def test_the_real_calcofi_table_row_for_row(real_data):
     expected = rows.groupby(["time", "profile", "lat", "lon", "depth_m"]).temperature.mean()
     found = read_observed_casts([path]).temperature.values
     np.testing.assert_allclose(np.sort(found[~np.isnan(found)]), np.sort(expected), rtol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["cast.xls", "cast.ods"])
+def test_older_and_open_workbooks(name):
+    cast = read_observed_casts([Path(__file__).with_name("workbooks") / name]).squeeze()
+    assert (cast.time, cast.lat, cast.lon) == (np.datetime64("1965-01-05T06:30"), 30.5, -60)
+    assert cast.temperature.values.tolist() == [20.5, 19.25]
+
+
+def test_a_short_year_beside_a_month_name_is_not_in_the_future(casts_of):
+    casts = casts_of("date,depth,temp\n5-Jan-65,0,20\n05FEB98 10:30,0,21\n")
+    assert casts.time.dt.year.values.tolist() == [1965, 1998]
+
+
+def test_the_end_position_stands_in_for_a_missing_start(casts_of):
+    heading = "% Start latitude,\n% Start longitude,\n% End latitude,43.1\n% End longitude,-70.7\n"
+    cast = casts_of(heading + "depth,temp\n1,15\n2,14\n").squeeze()
+    assert (cast.lat, cast.lon) == (43.1, -70.7)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,14 +35,17 @@ def read_svp(path: Path, report: Report) -> Casts:
     starts = [i for i, line in enumerate(lines) if re.match(r"(?i)\s*section\s+\d", line)]
     if not starts:  # MB-System and others use the same ending for bare rows
         return read_mbsvp(path, report)
-    sections = []
-    for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
-        day, clock, lat, lon = _fields(lines[start], skip=1, count=4)
+    sections = [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+    casts = []
+    for number, rows in enumerate(sections, 1):
+        if len(rows) == 1 and len(lines) - starts[0] > len(sections):
+            report.drop(1, "section", "with no rows")
+            continue
+        day, clock, lat, lon = _fields(rows[0], skip=1, count=4)
         time = _time(f"{day} {clock}", "%Y-%j %H:%M:%S", "%Y-%j %H:%M", "%Y-%m-%d %H:%M:%S")
-        part = f" {number}" * (len(starts) > 1)
-        rows = lines[start:end]
-        sections.append(_cast(path, rows, report, time=time, lat=lat, lon=lon, part=part))
-    return concatenate(sections)
+        part = f" {number}" * (len(sections) > 1)
+        casts.append(_cast(path, rows, report, time=time, lat=lat, lon=lon, part=part))
+    return concatenate(casts)
 
 
 def read_vel(path: Path, report: Report) -> Casts:

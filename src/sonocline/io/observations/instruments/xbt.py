@@ -39,10 +39,11 @@ def read_edf(path: Path, report: Report) -> Casts:
     if {"temperature", "sound_speed"} <= set(samples) and "salinity" not in samples:
         report.note("the XBT's sound speed rests on the salinity that its operator assumed")
     launch = f"{facts.get('date of launch', '')} {facts.get('time of launch', '')}"
+    time = parse_date(launch, order="mdy")  # the recorder's own order
     return Casts.single(
         {name: values[sound] for name, values in samples.items()},
         name=path.stem,
-        time=parse_date(launch, order="mdy"),
+        time=parse_date(launch, order="dmy") if np.isnat(time) else time,
         lat=parse_angle(facts.get("latitude", "")),
         lon=parse_angle(facts.get("longitude", "")),
     )

@@ -27,7 +27,7 @@ def numbers(
 ) -> tuple[Floats, str]:
     """A column as numbers, and the units that were typed beside them, if any."""
     if cells.dtype.kind in "fiu":
-        return cells.to_numpy(float, copy=True), ""
+        return cells.to_numpy(float), ""
     codes, distinct = pd.factorize(cells)
     texts = [_plain(str(cell)) for cell in distinct]
     parsed = [_number(text, role, decimal) for text in texts]

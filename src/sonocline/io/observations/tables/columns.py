@@ -40,8 +40,12 @@ NAMES: dict[str, tuple[str | None, ...]] = {
         "speed|velocity|vel|c|v|ss",
     ),
     "conductivity": ("conductivity|cond|cndc",),
-    "lat": ("lat(?:itude|itud)?",),
-    "lon": ("lon(?:gitude|gitud|g)?",),
+    "lat": ("lat(?:itude|itud)?", None, "endlatitude"),
+    "lon": ("lon(?:gitude|gitud|g)?", None, "endlongitude"),
+    "lat_minutes": ("lat(?:itude)?min(?:utes?)?",),
+    "lon_minutes": ("lon(?:gitude|g)?min(?:utes?)?",),
+    "lat_side": ("ns|lat(?:itude)?(?:ns|hem(?:isphere)?|dir(?:ection)?)",),
+    "lon_side": ("ew|lon(?:gitude|g)?(?:ew|hem(?:isphere)?|dir(?:ection)?)",),
     "time": (
         "(?:iso)?(?:datetime|timestamp|dateandtime)(?!end).*utc|yyyymmddthhmm[sz]*",
         "(?:iso)?(?:datetime|timestamp|dateandtime)(?!end).*",
@@ -64,12 +68,14 @@ NAMES: dict[str, tuple[str | None, ...]] = {
 MEASURED = ("temperature", "salinity", "sound_speed")
 
 _BEFORE = (
-    "(?:ctd|seawater|sea|water(?!depth)|insitu|practical|sample|start|cast|obs|decimal|utc|iso)"
+    "(?:ctd|seawater|sea|water(?!depth)|insitu|practical|sampl(?:e|ing)|collection|survey"
+    "|start|cast|obs(?:ervation)?|decimal|utc|iso)"
 )
 _REMARK = (
     "ctd|bottles?|btl|insitu|adjusted|corrected|seawater|saltwater|water|practical|calc|mean|avg"
     "|start|utc|gmt|local|decimal|dec|dd|in$|^in"
 )
+_NOT_THE_WATER = r"(?i)\b(air|bottom|sea ?(floor|bed)|secchi)\b"  # as in "Depth (bottom)"
 _HEMISPHERE = "(?:deg(?:rees?)?)?(?:n|s|e|w|north|south|east|west|ve[ne])?"
 _LAYOUT = "(?:y+|m+|d+|h+|s+|t|z|mon|day|yr|(?:days|seconds|hours)since.*)*+"
 _FLAG = "qualityflag|qualitycode|quality|qcflag|flagw|flags?|qual|qvodv|qvseadatanet|qc|qf|qv|q"
@@ -121,9 +127,9 @@ def recognise(name: str) -> Column | None:
     >>> recognise("T_degC").role, recognise("CTDPRS").role, recognise("Bottom depth (m)")
     ('temperature', 'pressure', None)
     """
-    if len(name) > 200:
+    stem, units = split_units(name[:200])
+    if len(name) > 200 or re.search(_NOT_THE_WATER, units):
         return None
-    stem, units = split_units(name)
     stem = squash(stem)
     for role, patterns in NAMES.items():
         rank = 0
@@ -158,7 +164,7 @@ def _after(pattern: str, stem: str, role: str) -> str | None:
 
 def _ending(role: str) -> str:
     if role == "time":
-        return f"(?:utc|gmt|local|start|pst)?{_LAYOUT}"
+        return f"(?:utc|gmt|local|start|pst|sampled|collected)?{_LAYOUT}"
     return _HEMISPHERE if role in ("lat", "lon") else ""
 
 

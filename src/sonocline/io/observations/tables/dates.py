@@ -19,6 +19,7 @@ SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 NEVER = np.datetime64("NaT", "s")
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)(?:[ T,]+(.*))?")
+_SHORT_YEAR = re.compile(r"^(\d\d?[-/ ]?[A-Za-z]{3,}[-/ ]?)(\d\d)(?![\d:])")  # 5-Jan-65
 _CLOCK = re.compile(r"(?i)(?:1899-12-3\d )?(\d\d?)[:h](\d\d)(?::(\d\d(?:\.\d*)?))? *([ap]m)? *\w*")
 _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
@@ -46,8 +47,8 @@ def parse_dates(texts: list[str], *, order: str | None, where: str, layout: str 
     if rest.size:
         others = _year_first([texts[row] for row in rest], order or stated, where)
         # Without a full year the library would take one from today's date.
-        whole = r"\d{4}|\d[- ]?[A-Za-z]{3,}[- ]?\d\d"
-        others = [text if len(text) < 60 and re.search(whole, text) else "" for text in others]
+        others = [_SHORT_YEAR.sub(_full_year, text) for text in others]
+        others = [text if len(text) < 60 and re.search(r"\d{4}", text) else "" for text in others]
         iso = _parsed(others, "ISO8601")
         spelt = [text if bad else "" for text, bad in zip(others, np.isnat(iso), strict=True)]
         times[rest] = np.where(np.isnat(iso), _parsed(spelt, "mixed"), iso)
@@ -120,6 +121,10 @@ def _century(year: Floats) -> Floats:
     """A two-digit year is the latest such year that is not in the future."""
     now = pd.Timestamp.now().year
     return now - (now - year) % 100
+
+
+def _full_year(date: re.Match[str]) -> str:
+    return f"{date[1]}{_century(np.array(int(date[2])))}"
 
 
 def _stated_order(layout: str) -> str | None:

@@ -10,9 +10,8 @@ from sonocline.io.observations.casts import TIME, Casts
 from sonocline.io.observations.downcast import vertical
 from sonocline.io.observations.tables.cells import each_distinct
 
-PAUSE = np.timedelta64(
-    10, "m"
-)  # between rows with their own times, and no identifier, it ends a cast
+# Between rows with their own times, and no identifier, this ends a cast.
+PAUSE = np.timedelta64(10, "m")
 LONGEST_CAST = np.timedelta64(8, "h")
 _PLACE_AND_TIME = ["time", "lat", "lon"]
 
@@ -65,18 +64,23 @@ def _numbered(runs: pd.DataFrame, keys: list[str]) -> Integers:
 
 def _completed(runs: pd.DataFrame, lengths: Integers) -> pd.DataFrame:
     """Fill in what was typed only on a cast's first row, as ODV and merged cells leave it."""
-    blank = runs[_PLACE_AND_TIME].isna().all(axis=1).to_numpy()
-    if blank.all():
-        blank = runs.isna().all(axis=1).to_numpy()
-    if lengths[blank].sum() >= lengths[~blank].sum():
-        runs = runs.iloc[np.maximum.accumulate(np.where(blank, 0, np.arange(len(runs))))]
+    missing = runs.isna().loc[:, runs.notna().any()]
+    # The date marks a cast's first row, or where there is none, anything that the table has.
+    blank = missing.get("time", missing.all(axis=1)).to_numpy()
+    if blank.any():
+        head = np.maximum.accumulate(np.where(blank, 0, np.arange(len(runs))))
+        bare = missing.all(axis=1).to_numpy() & (missing.shape[1] > 1)
+        habit = lengths[blank].sum() >= lengths[~blank].sum()
+        continued = blank & (lengths[head] == 1) & (bare | habit)
+        above = runs.iloc[np.where(continued, head, np.arange(len(runs)))]
+        runs = runs.fillna(above.reset_index(drop=True))
     if runs["lat"].notna().any() and runs[["lat", "lon"]].isna().any(axis=None):
         same_cast = _numbered(runs, [key for key in runs if key not in ("lat", "lon")])
         known = runs[["lat", "lon"]].groupby(same_cast).transform("first")
         runs = runs.assign(
             **{key: np.where(runs[key].isna(), known[key], runs[key]) for key in known}
         )
-    return runs.reset_index(drop=True)
+    return runs
 
 
 def _chained(runs: pd.DataFrame, labels: list[str]) -> Integers:

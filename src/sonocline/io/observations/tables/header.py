@@ -23,6 +23,11 @@ from sonocline.io.units import UNITS
 
 SEPARATORS = ("\t", ";", ",", "|", "")  # the last is any run of spaces
 _STARTS_WITH_NUMBER = re.compile(r"[-+−(]?[.,]?\d")
+# Between spaces, units and the second word of "sound speed" belong to the name before them.
+_SPACED_CELL = re.compile(
+    r"(?i)(?:sound )?(?:depth m\b|temp\w* °?c\b|sal\w* psu\b|(?:speed|velocity) m/s"
+    r"|[^\s(\[]+(?: ?[(\[][^)\]]*[)\]])?)"
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,14 @@ class Header:
         """The columns with these roles."""
         return {at: column for at, column in self.columns.items() if column.role in roles}
 
+    def stated(self, role: str) -> list[str]:
+        """Values given above the table, in lines such as `% Start latitude,43.04`, best first."""
+        lines = (line.replace('"', "") for line in self.preamble)
+        pairs = (re.split(r"\s*[,;=:\t]\s*", line, maxsplit=1) for line in lines)
+        found = [(recognise(pair[0]), pair[1].strip(",;\t ")) for pair in pairs if len(pair) == 2]
+        ranked = [(column.rank, text) for column, text in found if column and column.role == role]
+        return [text for _, text in sorted(ranked, key=lambda pair: pair[0]) if text]
+
 
 def find_header(lines: list[str], named: Mapping[str, str], where: str) -> Header | None:
     """The last line that names depth and a measurement before the rows of numbers begin."""
@@ -72,8 +85,7 @@ def find_header(lines: list[str], named: Mapping[str, str], where: str) -> Heade
 
 def _split(line: str, separator: str) -> list[str]:
     if not separator:
-        # Units in brackets, and the second word of "sound speed", belong to the name before.
-        return re.findall(r"(?i)(?:sound )?[^\s(\[]+(?: ?[(\[][^)\]]*[)\]])?", line)
+        return _SPACED_CELL.findall(line)
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:

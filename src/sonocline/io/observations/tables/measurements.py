@@ -50,7 +50,7 @@ def _converted(sheet: Sheet, at: int, request: Request, report: Report) -> tuple
     values, typed = numbers(
         sheet.cells[at], quantity, decimal=sheet.decimal, where=where, report=report
     )
-    values[np.isinf(values)] = np.nan
+    values = np.where(np.isinf(values), np.nan, values)
     units = request.units.get(quantity) or typed or column.units
     for axis, other in (("depth", "pressure"), ("pressure", "depth")):
         if column.role == axis and measures(units, other):

@@ -143,10 +143,10 @@ def _runs(cells: Texts) -> tuple[Texts, Integers]:
 
 
 def _categories(cells: Texts, lengths: Integers) -> pd.Categorical:
-    texts = [
-        text.strip() for text in b"\0".join(cells.tolist()).decode(errors="replace").split("\0")
-    ]
-    codes, distinct = pd.factorize(np.array([None if t in GAPS else t for t in texts], object))
+    texts = b"\0".join(np.strings.strip(cells).tolist()).decode(errors="replace").split("\0")
+    codes, distinct = pd.factorize(np.array(texts, object))
+    if not GAPS.isdisjoint(distinct):
+        codes, distinct = pd.factorize(np.array([None if t in GAPS else t for t in texts], object))
     kind = pd.CategoricalDtype(pd.Index(distinct, object))
     return pd.Categorical.from_codes(np.repeat(codes.astype(np.int32), lengths), dtype=kind)
 

@@ -1,28 +1,25 @@
 """Read casts from rows: bottle and CTD tables, CastAway files and plain profiles alike."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sonocline.conventions import Floats
 from sonocline.errors import choose
 from sonocline.io.observations.casts import Casts, concatenate
-from sonocline.io.observations.downcast import downcast, vertical
-from sonocline.io.observations.instruments.sounders import without_padding
+from sonocline.io.observations.downcast import vertical
 from sonocline.io.observations.place import placed
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import is_impossible, reject
 from sonocline.io.observations.tables import dates
-from sonocline.io.observations.tables.cells import numbers
-from sonocline.io.observations.tables.columns import MEASURED, NAMES, recognise, squash
+from sonocline.io.observations.tables.columns import MEASURED, NAMES
 from sonocline.io.observations.tables.grouping import group_rows
 from sonocline.io.observations.tables.measurements import measurements
+from sonocline.io.observations.tables.position import row_degrees
 from sonocline.io.observations.tables.sheets import Sheet, read_sheets
 from sonocline.io.observations.tables.timing import row_times
-from sonocline.io.observations.text import parse_angle
+from sonocline.io.observations.tables.traces import downcasts, split_at_restarts
 from sonocline.io.request import Request
 from sonocline.seawater.conversions import in_situ_temperature, practical_salinity
 
@@ -48,8 +45,8 @@ def _casts(sheet: Sheet, name: str, request: Request, report: Report) -> Casts:
     keys = pd.DataFrame(
         {
             "time": _stated_time(sheet, request) if times is None else times,
-            "lat": _coordinate(sheet, "lat", report),
-            "lon": _coordinate(sheet, "lon", report),
+            "lat": row_degrees(sheet, "lat", report),
+            "lon": row_degrees(sheet, "lon", report),
         }
         | {f"label {at}": sheet.cells[at] for at in sorted(sheet.header.of("cast"))},
         index=sheet.cells.index,
@@ -63,62 +60,19 @@ def _casts(sheet: Sheet, name: str, request: Request, report: Report) -> Casts:
         report.drop(np.isnat(casts.time)[casts.cast].sum(), "row", "with no date")
         wanted &= ~np.isnat(casts.time)
     casts = casts.select(wanted)
-    if len(casts) == 1:
-        casts = _single_cast(casts, report)
+    if not sheet.header.of("cast"):
+        casts = split_at_restarts(casts)
+    casts = downcasts(casts, report)
     return _in_usual_kinds(casts, sheet, request, report)
 
 
-def _stated(sheet: Sheet, role: str) -> list[str]:
-    """Values given above the table, in lines such as `% Start latitude,43.04`, best first."""
-    pairs = (
-        re.split(r"\s*[,;=:\t]\s*", line.replace('"', ""), maxsplit=1)
-        for line in sheet.header.preamble
-    )
-    found = [(recognise(pair[0]), pair[1].strip(",;\t ")) for pair in pairs if len(pair) == 2]
-    ranked = [(column.rank, text) for column, text in found if column and column.role == role]
-    return [text for _, text in sorted(ranked, key=lambda pair: pair[0]) if text]
-
-
 def _stated_time(sheet: Sheet, request: Request) -> np.datetime64:
-    date, *rest = _stated(sheet, "time") or [""]
+    date, *rest = sheet.header.stated("time") or [""]
     order = request.dates and choose(dates.ORDERS, request.dates, "order of dates")
     time = dates.parse_dates([date], order=order, where=f"{sheet.where}: the heading")
     if rest and time[0] == time[0].astype("datetime64[D]"):
         time = dates.after(time, np.nan_to_num(dates.parse_clocks(rest[:1])))
     return time[0]
-
-
-def _coordinate(sheet: Sheet, role: str, report: Report) -> Floats | float:
-    for at, column in sheet.header.of(role).items():
-        where = f"{sheet.where}: column {column.name!r}"
-        values, _ = numbers(
-            sheet.cells[at], role, decimal=sheet.decimal, where=where, report=report
-        )
-        values[~(np.abs(values) <= (90 if role == "lat" else 360))] = np.nan
-        if re.fullmatch("(deg(rees?)?)?(w|west|s|south)", squash(column.units)):
-            report.note(f"{column.name!r} counts {'south' if role == 'lat' else 'west'}wards")
-            return -np.abs(values)
-        return values
-    return next((parse_angle(text) for text in _stated(sheet, role)), np.nan)
-
-
-def _single_cast(casts: Casts, report: Report) -> Casts:
-    """Keep the downcast, if the rows are an instrument's trace and not bottles in any order."""
-    samples, depth = casts.samples, vertical(casts.samples)
-    depth = depth[np.abs(depth) < 20000]
-    turns = np.count_nonzero(np.diff(np.diff(depth) > 0))
-    smooth = depth.size > 50 and np.median(np.abs(np.diff(depth))) < np.ptp(depth) / 20
-    if depth.size and (smooth or turns <= 1) and _descends_once(depth):
-        samples = downcast(samples, report)
-    if set(samples) == {"depth", "sound_speed"}:
-        samples = without_padding(samples, report)
-    return replace(casts, cast=np.zeros(vertical(samples).size, int), samples=samples)
-
-
-def _descends_once(depth: Floats) -> bool:
-    """Whether what follows the deepest row only goes back over water already sampled."""
-    down = depth[: depth.argmax() + 1]
-    return bool(down.size >= 3 and np.ptp(down) > 0.8 * np.ptp(depth)) or down.size == depth.size
 
 
 def _in_usual_kinds(casts: Casts, sheet: Sheet, request: Request, report: Report) -> Casts:

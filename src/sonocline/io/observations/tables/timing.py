@@ -21,12 +21,12 @@ _ELAPSED = r"(?i)s|secs?|seconds?|ms|min|minutes"
 
 def row_times(sheet: Sheet, request: Request) -> Times | None:
     """Each row's time from the best source that has one for it, or None if there is no source."""
-    times: Times = np.full(len(sheet.cells), dates.NEVER)
+    times: Times | None = None
     doubts: list[InputError] = []
     clocks: list[int] = []
     for source in _sources(sheet, request, clocks, doubts):
-        np.copyto(times, source, where=np.isnat(times))
-    if np.isnat(times).all():
+        times = source if times is None else np.where(np.isnat(times), source, times)
+    if times is None or np.isnat(times).all():
         if doubts:
             raise doubts[0]
         return None
