@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 import torch
@@ -61,6 +63,18 @@ def test_a_killed_training_resumes_to_the_same_weights(ocean, steps, model, tmp_
     assert resumed.losses == whole.losses
     assert torch.equal(resumed.average, whole.average)
     assert torch.equal(weights_of(resumed.network), weights_of(whole.network))
+
+
+@pytest.mark.parametrize(("fatal", "left"), [(None, 0), (1, 2)])
+def test_the_cache_keeps_finished_trainings_only_for_an_interrupted_program(
+    ocean, steps, tmp_path, fatal, left
+):
+    trained(Lstm(**TINY), ocean())
+    steps.fatal = fatal
+    with suppress(KeyboardInterrupt):
+        trained(Lstm(**TINY), ocean(), seed=1)
+    checkpoint._remove_finished()  # as at exit
+    assert len(list(tmp_path.rglob("*.npz"))) == left
 
 
 def test_a_checkpoint_serves_only_its_own_data_settings_and_seed(ocean, steps, tmp_path):

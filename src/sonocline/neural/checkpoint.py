@@ -7,6 +7,7 @@ import time
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
+from typing import Self
 from zipfile import BadZipFile
 
 import numpy as np
@@ -42,7 +43,7 @@ class Checkpoint:
     """One training's file, in the user's folder or else in the cache.
 
     A folder of the user's keeps finished trainings, which then never run again. The cache holds
-    them only until the program ends, for a command that is killed while fitting the next one.
+    them only until the program ends, for a command that is stopped while fitting the next one.
     """
 
     def __init__(self, folder: str | PathLike[str] | None, name: str) -> None:
@@ -59,6 +60,13 @@ class Checkpoint:
                 raise InputError(
                     f"{folder} cannot be a folder of checkpoints ({error.strerror}): name another"
                 ) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is not None:
+            _finished.clear()  # after Ctrl-C, say, the command will be run again
 
     def load(self) -> dict[str, Tensor]:
         """What was last saved; nothing if this training has not run before."""

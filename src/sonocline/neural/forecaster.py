@@ -42,8 +42,7 @@ class Forecaster:
         passes = self.passes(origins, Windows(self.recipe, history, self.window))
         outputs = torch.cat([self._outputs(months, leads).cpu() for _, months in passes])
         outputs_by_lead = np.moveaxis(from_field(outputs, history.ndim - 2), -1, 1)
-        learnt = self.recipe.statistics
-        scale = np.where(learnt.wet.values, self.trust * learnt.scale.values, np.nan)
+        scale = self.trust * self.recipe.scale
         return self.recipe.baseline(history, origins, leads) + scale * outputs_by_lead
 
     def _outputs(self, months: Tensor, leads: int) -> Tensor:

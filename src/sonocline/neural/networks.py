@@ -103,7 +103,7 @@ class VectorNetwork(Network):
         width = 2 * units if both_ways else units
         self.attention = DotProductAttention(width) if attention else None
         self.output = nn.Linear(width, outputs * prod(shape))
-        self.apply(_start_as_keras_does)
+        self.apply(_initialise)
 
     def attend(self, months: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """The query is the recurrent layer's final state, in each direction."""
@@ -118,7 +118,7 @@ class VectorNetwork(Network):
         return self.output(summary).view(*months.shape[1:-1], -1), weights
 
 
-def _start_as_keras_does(layer: nn.Module) -> None:
+def _initialise(layer: nn.Module) -> None:
     """Glorot-uniform weights, and no bias but 1 on an LSTM's forget gate."""
     if not isinstance(layer, nn.Linear | nn.RNNBase):
         return

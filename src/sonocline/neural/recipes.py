@@ -35,6 +35,11 @@ class Recipe(ABC):
     def __init__(self, statistics: xr.Dataset) -> None:
         self.statistics = statistics
 
+    @property
+    def scale(self) -> Floats:
+        """The scale of each cell; NaN at one that the fitted history never observed."""
+        return np.where(self.statistics.wet.values, self.statistics.scale.values, np.nan)
+
     @classmethod
     def fit(cls, history: xr.DataArray, leads: int) -> "Recipe":
         """Learn the statistics of `history`."""
@@ -56,7 +61,7 @@ class Recipe(ABC):
     def targets(self, history: xr.DataArray, origins: Integers, leads: int) -> Floats:
         """The outputs that would be right, on `(origin, lead, ...)`; NaN where none is known."""
         truth = verifying(history.values, origins, leads)
-        return (truth - self.baseline(history, origins, leads)) / self.statistics.scale.values
+        return (truth - self.baseline(history, origins, leads)) / self.scale
 
     def importance(self, targets: Floats) -> Floats:
         """The weight of each squared error in the loss, on `(lead, ...)`."""

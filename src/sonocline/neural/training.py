@@ -57,14 +57,14 @@ class Training:
         """Train to the end, from a checkpoint if there is one, and leave the best weights set."""
         examples, total = self.examples, self.plan.epochs * self.epoch_steps
         data = (examples.windows.months, examples.targets, examples.importance, self.best)
-        checkpoint = Checkpoint(
-            folder, fingerprint((repr(self.network), self.plan, self.seed), *data)
-        )
+        name = fingerprint((repr(self.network), self.plan, self.seed), *data)
+        checkpoint = Checkpoint(folder, name)
         if state := checkpoint.load():
             self._restore(state)
             notify(f"{label}: resumed after {len(self.losses) - 1} epochs, from {checkpoint.path}")
         epochs_left = (total - self.steps) / self.epoch_steps
         with (
+            checkpoint,
             progress(label, epochs_left * examples.epoch_work) as self.advance,
             torch.backends.cudnn.flags(enabled=True, deterministic=True),
         ):
