@@ -1,6 +1,8 @@
 import os
+import threading
 from functools import partial
 
+import dask
 import pytest
 import xarray as xr
 from distributed import Client, LocalCluster
@@ -8,7 +10,7 @@ from distributed import Client, LocalCluster
 import sonocline
 from sonocline import InputError
 from sonocline.atlas.simulated import write_boa
-from sonocline.io.computing import connect
+from sonocline.io.computing import compute, connect
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +57,34 @@ def test_a_lost_worker_changes_nothing(cluster, red_noise, tmp_path):
 def test_a_malformed_address_is_one_line():
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         connect("nonsense://127.0.0.1:1")
+
+
+def test_work_that_the_scheduler_cannot_load_is_an_error_and_no_hang(cluster):
+    class Unloadable:
+        def __reduce__(self):
+            return __import__, ("a_model_that_is_not_installed",)
+
+    with Client(cluster), pytest.raises(InputError, match="could not load the work"):
+        compute(dask.delayed(id)(Unloadable()), "Working")
+
+
+def test_a_tasks_error_on_a_cluster_is_raised_as_it_is(cluster):
+    with Client(cluster), pytest.raises(ZeroDivisionError):
+        compute(dask.delayed(divmod)(1, 0), "Working")
+
+
+def test_no_task_is_still_running_after_a_failure():
+    begun, ended = threading.Event(), threading.Event()
+
+    def slow():
+        begun.set()
+        ended.wait(0.2)
+        ended.set()
+
+    def failing():
+        begun.wait(5)
+        raise KeyError
+
+    with dask.config.set(num_workers=2), pytest.raises(KeyError):
+        compute(dask.delayed(len)([dask.delayed(slow)(), dask.delayed(failing)()]), "Working")
+    assert ended.is_set()

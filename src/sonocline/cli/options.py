@@ -191,15 +191,14 @@ def running(
     `keep` names the command's other files, which the output may not replace.
     """
     from sonocline.io.computing import connect
-    from sonocline.models.tiles import scratch_in
+    from sonocline.io.scratch import writing_to
     from sonocline.workflows.write import check_output
 
     with ExitStack() as stack:
         if output is not None:
             target = check_output(output)
             spare(keep, output)
-            # Scratch files go beside the output: that disk is a real one, and workers can see it.
-            stack.enter_context(scratch_in(target.parent))
+            stack.enter_context(writing_to(target))
         if scheduler:
             stack.enter_context(connect(scheduler))
         yield

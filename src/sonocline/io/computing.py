@@ -1,7 +1,9 @@
 """Run Dask work with progress, on local threads or on whichever cluster is current."""
 
 import sys
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
@@ -38,11 +40,14 @@ def current_client() -> Any:
 
 def connect(address: str) -> Any:
     """A client of the dask.distributed scheduler at `address`, for use in a `with` block."""
+    import dask
     from distributed import Client
 
+    before = dask.config.get("scheduler", None)
     try:
         return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
+        dask.config.set(scheduler=before)  # a client makes itself the default before it connects
         raise InputError(
             f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
             "and give its address as tcp://HOST:PORT"
@@ -60,13 +65,17 @@ def _blas() -> ThreadpoolController:
 
 
 def _on_threads(work: Any, advance: Callable[[float], None]) -> Any:
+    import dask
     from dask.callbacks import Callback
+    from dask.system import CPU_COUNT
 
     def finished(key: Any, result: Any, graph: Any, state: dict[str, Any], worker: Any) -> None:
         advance(1 / sum(len(state[stage]) for stage in ("ready", "waiting", "running", "finished")))
 
-    with one_blas_thread(), Callback(posttask=finished):
-        return work.compute()
+    # Dask's own pool would go on writing, after an error or Ctrl-C, into a draft being removed.
+    pool = ThreadPoolExecutor(dask.config.get("num_workers", None) or CPU_COUNT)
+    with one_blas_thread(), Callback(posttask=finished), pool:
+        return work.compute(pool=pool)
 
 
 def _on_cluster(work: Any, advance: Callable[[float], None]) -> Any:
@@ -87,5 +96,22 @@ def _on_cluster(work: Any, advance: Callable[[float], None]) -> Any:
             pass
 
     running = work.persist()
-    Follower(futures_of(running))
+    if futures := futures_of(running):
+        _await_acceptance(futures[0])
+        Follower(futures)
     return running.compute()
+
+
+def _await_acceptance(future: Any) -> None:
+    """Dask's bar would wait for ever for a graph that the scheduler could not load."""
+    client = future.client
+    while True:
+        done = future.done()
+        if any(client.sync(client.scheduler.get_task_status, keys=[future.key]).values()):
+            return
+        if done:
+            raise InputError(
+                f"the Dask scheduler at {client.scheduler.address} could not load the work: "
+                "install the same sonocline, and any model of your own, on it and on its workers"
+            ) from future.exception()
+        time.sleep(0.05)

@@ -1,12 +1,12 @@
 """Write any Dataset as CF NetCDF, Zarr or CSV. The caller sees to it that this is atomic."""
 
+import math
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import xarray as xr
 
 from sonocline.conventions import with_attributes
@@ -52,12 +52,7 @@ def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> Non
     data = _as_cf(data)
     if "table" in data.attrs:  # the result mixes axes, and names the variable whose axes to keep
         data = data.drop_dims(set(data.dims) - set(data[data.attrs["table"]].dims))
-    rows = np.prod([float(size) for size in data.sizes.values()])
-    if rows > MOST_CSV_ROWS:
-        raise InputError(
-            f"a table of {rows:,.0f} rows is over the limit of {MOST_CSV_ROWS:,}: "
-            "write .nc or .zarr, or choose a smaller box"
-        )
+    require_rows(math.prod(data.sizes.values()))
     if is_lazy(data):
         data = compute(data, description)
     widest = max(data.values(), key=lambda variable: variable.ndim)
@@ -73,6 +68,15 @@ def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> Non
         # A spreadsheet would run text that starts like a formula.
         table[name] = table[name].astype("string").str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
     table.to_csv(path, index=False)
+
+
+def require_rows(rows: int) -> None:
+    """Refuse a table that is too long to be of use as CSV."""
+    if rows > MOST_CSV_ROWS:
+        raise InputError(
+            f"a table of {rows:,} rows is over the limit of {MOST_CSV_ROWS:,}: "
+            "write .nc or .zarr, or choose a smaller box"
+        )
 
 
 def _for_netcdf(data: xr.Dataset) -> xr.Dataset:

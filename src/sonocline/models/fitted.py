@@ -20,7 +20,7 @@ from sonocline.limits import require_memory
 from sonocline.models import steps
 from sonocline.models.base import Model
 from sonocline.models.checks import require_level, require_whole
-from sonocline.models.forecasts import LEAD_ATTRIBUTES, bounds, forecast_dates, named_parts  # noqa: F401
+from sonocline.models.forecasts import bounds, forecast_dates, named_parts
 from sonocline.models.history import as_history, provenance, require_grid, require_length
 from sonocline.models.registry import build, class_name, settings_of
 from sonocline.models.state import nest, unnest
@@ -54,6 +54,7 @@ def fit(
     model = build(model, settings)
     history = as_history(data)
     require_length(history)
+    steps.require_region(model, history)
     history = in_tiles(history)
     grid = _grid(history)
     fitted = xr.Dataset(coords=history.drop_dims("time").coords)
@@ -171,6 +172,7 @@ class FittedModel:
             if given and units[name] and given != units[name]:
                 raise InputError(f"the model's {name} is in {units[name]}, not {given}: convert it")
         require_grid(history, self.dataset, json.loads(self.dataset.attrs["grid"]))
+        steps.require_region(self.model, history[names])
         return in_tiles(history[names])
 
     def evaluate(

@@ -30,13 +30,23 @@ BATCH_VALUES = 6_000_000  # cells × months × leads
 _BATCH = ("depth", "station")
 
 
+def require_region(model: Model, history: xr.Dataset) -> None:
+    """Refuse a history too large for a model that takes its region whole, before it is read."""
+    if not model.columnwise:
+        require_memory(
+            30 * max(variable.nbytes for variable in history.values()),
+            what=f"the model {class_name(type(model))}, which takes its region whole,",
+            mend="choose a smaller box, or the model auto",
+        )
+
+
 def learn(model: Model, history: xr.DataArray, leads: int, seed: int) -> xr.Dataset:
     """Fit `model` and the size of its errors. They are nested under `model` and `error`."""
     grid = history.dims[1:]
     inputs = xr.Dataset({"history": history, WET: (abs(history) < np.inf).any(("time", "depth"))})
     whole = xr.Dataset()
     if not model.columnwise:
-        inputs = _taken_whole(model, inputs)
+        inputs = inputs.compute()
         state, held_back = model.calibrate(_finite(inputs.history), leads, seed)
         whole = nest(_checked(model, state), "model", grid)
         inputs["held_back"] = (("origin", "lead", *grid), held_back)
@@ -68,7 +78,7 @@ def forecast(
         inputs = learnt.assign(history=history, **{WET: wet})
     else:
         inputs = nest(unnest(learnt, "error"), "error", grid).assign(history=history, **{WET: wet})
-        inputs = _taken_whole(model, inputs)
+        inputs = inputs.compute()
         state = _on_grid(unnest(learnt, "model"), history)
         mean = model.hindcast(state, _finite(inputs.history), origins, leads)
         inputs["mean"] = (("origin", "lead", *grid), mean)
@@ -125,15 +135,6 @@ def _finite(history: xr.DataArray) -> xr.DataArray:
 def _on_grid(state: xr.Dataset, history: xr.DataArray) -> xr.Dataset:
     coords = {k: c.variable for k, c in history.coords.items() if set(c.dims) <= set(state.dims)}
     return state.assign_coords({k: c for k, c in coords.items() if "time" not in c.dims})
-
-
-def _taken_whole(model: Model, inputs: xr.Dataset) -> xr.Dataset:
-    require_memory(
-        30 * inputs.history.nbytes,
-        what=f"the model {class_name(type(model))}, which takes its region whole,",
-        mend="choose a smaller box, or the model auto",
-    )
-    return inputs.compute()
 
 
 def _checked(model: Model, state: object) -> xr.Dataset:

@@ -2,18 +2,15 @@
 
 Every tile needs every month, so doing that in memory would hold all of the data at once. Large
 data is instead computed once, a chunk at a time, into a scratch folder, and the tiles are cut
-from there. The folder lies in Dask's `temporary-directory`, and goes when Python exits.
+from there. The folder goes when neither the data nor a lazy result needs it any more.
 """
 
 import itertools
 import math
-import os
 import uuid
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import weakref
+from collections.abc import Hashable
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import numpy as np
@@ -23,15 +20,14 @@ from sonocline.conventions import Floats
 from sonocline.errors import InputError
 from sonocline.io.computing import compute, is_lazy
 from sonocline.io.output import write_zarr
-from sonocline.limits import require_disk
+from sonocline.io.scratch import Scratch, require_output_room
+from sonocline.limits import require_memory
 
 TILE_BYTES = 48e6
 IN_MEMORY_BYTES = 200e6
 
-_default_parent: ContextVar[Path | None] = ContextVar("scratch", default=None)
-_folders: list[TemporaryDirectory[str]] = []
-# By the name of the Dask array that they came from, so that `fit` and `predict` share one copy.
-_staged: dict[str, Any] = {}
+# The copies of the latest history, so that `fit` and `predict` share them. See `_keys`.
+_staged: dict[tuple[str, int], Any] = {}
 
 
 def in_tiles(history: xr.Dataset) -> xr.Dataset:
@@ -42,19 +38,37 @@ def in_tiles(history: xr.Dataset) -> xr.Dataset:
         return history.compute()
     history = history.chunk({"depth": -1}).unify_chunks()
     tiles = _tiles(history)
-    if len(history.chunksizes["time"]) > 1 and history.nbytes > IN_MEMORY_BYTES:
-        _stage([v.data for v in history.values() if v.data.name not in _staged], tiles)
-        history = history.copy(data={name: _staged[v.data.name] for name, v in history.items()})
+    if _needs_scratch(history):
+        copies = _copies({name: v.data for name, v in history.items()}, tiles)
+        history = history.copy(data=copies)
     return history.chunk({"time": -1, **tiles})
 
 
 def cells_in_memory(history: xr.Dataset) -> int:
-    """How many cells of a tiled history are worked on at once: all, or a tile for each core."""
+    """How many cells of a history are worked on at once: all, or a tile for each core."""
     first = next(iter(history.values()))
     cells = math.prod(first.shape[1:])
     if first.chunks:
-        cells = min(cells, math.prod(first.data.chunksize[1:]) * (os.cpu_count() or 1))
+        from dask.system import CPU_COUNT
+
+        tile = first.shape[1] * math.prod(map(max, _tiles(history).values()))
+        cells = min(cells, tile * CPU_COUNT)
     return cells * len(history)
+
+
+def require_room(history: xr.Dataset, *, leads: int, draws: int, kept: int = 0) -> None:
+    """Refuse a forecast that memory or the output's disk cannot hold, before `history` is read.
+
+    Of the `draws`, `kept` are written.
+    """
+    size = 8 * cells_in_memory(history) * leads * (3 + draws)
+    require_memory(size, what="the forecast", mend="ask for fewer draws, months or cells")
+    rows = leads * math.prod(next(iter(history.values())).shape[1:])
+    require_output_room(
+        4 * rows * len(history) * (4 + kept),
+        rows=rows * max(kept, 1),
+        scratch=history.nbytes if _needs_scratch(history) else 0,
+    )
 
 
 def settled(result: xr.Dataset, description: str) -> xr.Dataset:
@@ -63,72 +77,88 @@ def settled(result: xr.Dataset, description: str) -> xr.Dataset:
         return result
     if result.nbytes <= IN_MEMORY_BYTES:
         return compute(result, description)
-    store = _scratch(result.nbytes) / "result.zarr"
-    write_zarr(result, store, description)
-    return xr.open_zarr(store, consolidated=False)
+    scratch = Scratch(result.nbytes)
+    write_zarr(result, scratch.path, description)
+    stored = xr.open_zarr(scratch.path, consolidated=False)
+    for variable in stored.variables.values():
+        if variable.chunks:
+            variable.data = variable.data.map_blocks(_holding, scratch, meta=variable.data)
+    return stored
 
 
-@contextmanager
-def scratch_in(folder: Path) -> Iterator[None]:
-    """Inside this block, keep scratch files in `folder` unless Dask is configured otherwise."""
-    token = _default_parent.set(folder)
-    try:
-        yield
-    finally:
-        _default_parent.reset(token)
+def _holding(block: Floats, scratch: Scratch) -> Floats:
+    """A task that does nothing but keep `scratch` alive for as long as its graph is."""
+    return block
+
+
+def _needs_scratch(history: xr.Dataset) -> bool:
+    by_month = any(v.chunks and len(v.chunks[0]) > 1 for v in history.values())
+    return by_month and len(history.dims) > 2 and history.nbytes > IN_MEMORY_BYTES
 
 
 def _tiles(history: xr.Dataset) -> dict[Hashable, tuple[int, ...]]:
     """Split each chunk into tiles of about `TILE_BYTES`, keeping whole rows where they fit."""
-    time, depth, *space = next(iter(history.values())).dims
+    first = next(iter(history.values()))
+    time, depth, *space = first.dims
     columns = max(1, int(TILE_BYTES / (4 * history.sizes[time] * history.sizes[depth])))
     tiles = {}
     for dim in reversed(space):
-        chunks = history.chunksizes[dim]
+        chunks = first.variable.chunksizes[dim]
         step = min(columns, max(chunks))
         tiles[dim] = tuple(min(step, size - at) for size in chunks for at in range(0, size, step))
         columns = max(1, columns // step)
     return {dim: tiles[dim] for dim in space}
 
 
-def _scratch(nbytes: int) -> Path:
-    import dask
+def _keys(array: Any) -> dict[tuple[str, int], Any]:
+    """An array's name, with the identity of each layer of its graph.
 
-    parent = Path(
-        dask.config.get("temporary-directory", None) or _default_parent.get() or gettempdir()
-    )
-    mend = "choose a smaller box, or set DASK_TEMPORARY_DIRECTORY to a larger disk"
-    require_disk(nbytes, parent, what="the scratch copy of the data", mend=mend)
-    _folders.append(TemporaryDirectory(prefix=".sonocline-scratch-", dir=parent))
-    return Path(_folders[-1].name).resolve()
+    A name alone would not do: a store that is changed and opened again may get the same one.
+    """
+    return {(array.name, id(layer)): layer for layer in array.dask.layers.values()}
 
 
-def _stage(arrays: list[Any], tiles: dict[Hashable, tuple[int, ...]]) -> None:
+def _copies(
+    arrays: dict[Hashable, Any], tiles: dict[Hashable, tuple[int, ...]]
+) -> dict[Hashable, Any]:
+    """Each array as tiles that are cut from a scratch copy, which is made unless there is one."""
+    copies = {n: _staged[key] for n, a in arrays.items() for key in _keys(a) if key in _staged}
+    if missing := {name: array for name, array in arrays.items() if name not in copies}:
+        _staged.clear()
+        copies |= zip(missing, _stage(list(missing.values()), tiles), strict=True)
+        for name, array in arrays.items():
+            for key, layer in _keys(array).items():
+                _staged[key] = copies[name]
+                weakref.finalize(layer, _staged.pop, key, None)
+    return copies
+
+
+def _stage(arrays: list[Any], tiles: dict[Hashable, tuple[int, ...]]) -> list[Any]:
     import dask.array
     from dask.delayed import delayed
 
-    if not arrays:
-        return
-    folder = _scratch(sum(array.nbytes for array in arrays))
-    stems = {array.name: folder / str(number) for number, array in enumerate(arrays)}
-    chunks = [(stems[a.name], *item) for a in arrays for item in np.ndenumerate(a.to_delayed())]
+    scratch = Scratch(sum(array.nbytes for array in arrays))
+    chunks = [(n, *item) for n, a in enumerate(arrays) for item in np.ndenumerate(a.to_delayed())]
     # A reader that fills gaps from earlier months is quickest if it is taken through each part of
     # the grid month by month. Dask starts with the last name, so the names count down.
     chunks.sort(key=lambda chunk: chunk[1][::-1], reverse=True)
     stores = [
-        delayed(_store)(chunk, _file(stem, block), dask_key_name=f"{folder.name}-{number:09}")
-        for number, (stem, block, chunk) in enumerate(chunks)
+        delayed(_store)(
+            chunk, _file(scratch, number, block), dask_key_name=f"{scratch.path.name}-{rank:09}"
+        )
+        for rank, (number, block, chunk) in enumerate(chunks)
     ]
     compute(delayed(len)(stores), "Reading")
-    for array in arrays:
-        sizes = (array.shape[:1], array.shape[1:2], *tiles.values())
-        _staged[array.name] = dask.array.map_blocks(
-            _cut, stems[array.name], array.chunks, chunks=sizes, meta=np.empty(0, np.float32)
-        )
+    sizes = (arrays[0].shape[:1], arrays[0].shape[1:2], *tiles.values())
+    meta = np.empty(0, np.float32)
+    return [
+        dask.array.map_blocks(_cut, scratch, number, array.chunks, chunks=sizes, meta=meta)
+        for number, array in enumerate(arrays)
+    ]
 
 
-def _file(stem: Path, block: tuple[int, ...]) -> Path:
-    return stem.with_name("-".join([stem.name, *map(str, block)]))
+def _file(scratch: Scratch, number: int, block: tuple[int, ...]) -> Path:
+    return scratch.path / "-".join(map(str, (number, *block)))
 
 
 def _store(chunk: Floats, path: Path) -> None:
@@ -138,11 +168,13 @@ def _store(chunk: Floats, path: Path) -> None:
             f"a worker cannot see {path.parent}: set DASK_TEMPORARY_DIRECTORY to a shared folder"
         )
     draft = path.with_name(uuid.uuid4().hex)  # a task may run twice at once if a worker is lost
-    np.ascontiguousarray(np.moveaxis(chunk, 2, 0)).tofile(draft)
+    np.ascontiguousarray(np.moveaxis(chunk, 2, 0), np.float32).tofile(draft)
     draft.replace(path)
 
 
-def _cut(stem: Path, chunks: tuple[tuple[int, ...], ...], block_info: Any = None) -> Floats:
+def _cut(
+    scratch: Scratch, number: int, chunks: tuple[tuple[int, ...], ...], block_info: Any = None
+) -> Floats:
     """Gather one tile from the stored chunks above it, one for each stretch of time."""
     months, (levels,), *space = chunks
     block, window = [], []
@@ -153,7 +185,11 @@ def _cut(stem: Path, chunks: tuple[tuple[int, ...], ...], block_info: Any = None
     rows, *rest = (sizes[index] for sizes, index in zip(space, block, strict=True))
     tile = np.empty(block_info[None]["chunk-shape"], np.float32)
     for index, part in enumerate(np.split(tile, np.cumsum(months[:-1], dtype=int))):
-        shape = (rows, len(part), levels, *rest)
-        stored = np.memmap(_file(stem, (index, 0, *block)), np.float32, "r", shape=shape)
-        part[...] = np.moveaxis(stored, 0, 2)[:, :, *window]
+        if len(part):  # Dask allows empty chunks
+            path, shape = (
+                _file(scratch, number, (index, 0, *block)),
+                (rows, len(part), levels, *rest),
+            )
+            stored = np.memmap(path, np.float32, "r", shape=shape)
+            part[...] = np.moveaxis(stored, 0, 2)[:, :, *window]
     return tile

@@ -19,7 +19,7 @@ from sonocline.models.history import FEWEST_MONTHS, as_history, origin_of, pick,
 from sonocline.models.intervals import half_width
 from sonocline.models.registry import MODELS, build, class_name, setting_names
 from sonocline.models.seasonal import target_months
-from sonocline.models.steps import verifying
+from sonocline.models.steps import require_region, verifying
 from sonocline.models.tiles import cells_in_memory, in_tiles, settled
 from sonocline.verify.metrics import DESCRIPTIONS, IN_UNITS, metrics, sums
 from sonocline.verify.skill import CONFIDENCE, skill
@@ -70,14 +70,15 @@ def backtest(
     chosen = _named([models] if isinstance(models, str | Model) else models, settings)
     history = as_history(pick(data, variable, "temperature" if thermocline else "sound_speed"))
     start = first_test_month(history, test_from or _own_test_month(history, data.attrs))
-    history = in_tiles(history)
     size = 160 * cells_in_memory(history) * leads * len(chosen)
     require_memory(size, what="the scores", mend="ask for fewer models, leads or cells")
-    (series,) = history.values()
+    for model in chosen.values():
+        require_region(model, history)
+    (series,) = in_tiles(history).values()
     origins = np.arange(start, len(series))
     fitted = {name: fit(series[:start], m, leads=leads, seed=seed) for name, m in chosen.items()}
     finish = partial(_score_batch, origins=origins, level=level)
-    parts = [model.evaluate(series, origins, finish, weight=3) for model in fitted.values()]
+    parts = [each.evaluate(series, origins, finish, weight=3) for each in fitted.values()]
     total = settled(xr.concat(parts, "model"), "Backtesting").assign_coords(model=list(fitted))
 
     scores = _scores(total, series)

@@ -18,7 +18,7 @@ from sonocline.models.fitted import FittedModel, fit
 from sonocline.models.history import FEWEST_MONTHS, as_history, pick
 from sonocline.models.registry import MODELS
 from sonocline.models.storage import load
-from sonocline.models.tiles import in_tiles
+from sonocline.models.tiles import in_tiles, require_room
 from sonocline.verify.backtest import backtest
 from sonocline.verify.summary import SIMULATED, brief
 
@@ -66,6 +66,10 @@ def forecast(
     if isinstance(model, FittedModel):
         variable = variable or model.variables
     history = as_history(pick(data, variable, "sound_speed"))
+    drawn = draws or ACOUSTIC_DRAWS * acoustics
+    if is_lazy(history):
+        leads = months or (model.leads if isinstance(model, FittedModel) else 12)
+        require_room(history, leads=leads, draws=drawn, kept=draws)
     fitted = fitted_model(history, model, months=months, seed=seed, **settings)
     if fitted is not model:
         fitted = _with_held_back_scores(fitted, history, level, seed)
@@ -73,7 +77,6 @@ def forecast(
         fitted.save(save_model)
         if is_lazy(fitted.dataset):  # read it back, rather than fit a second time
             fitted = load(save_model, model=type(fitted.model))
-    drawn = draws or ACOUSTIC_DRAWS * acoustics
     result = fitted.predict(history, level=level, draws=drawn).isel(time=slice(months))
     if acoustics:
         from sonocline.acoustics.features import acoustic_features
