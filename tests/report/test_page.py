@@ -10,6 +10,7 @@ from matplotlib.image import imread
 
 import sonocline
 from sonocline.report import sampling
+from sonocline.report.compose import compose
 from sonocline.report.content import Table, summary_of
 
 
@@ -103,3 +104,26 @@ def test_the_printed_errors_become_a_table(result):
     (table,) = (block for block in summary_of(result("point")) if isinstance(block, Table))
     assert list(table.header) == ["RMSE (m/s) at lead", "1", "3"]
     assert [row[0] for row in table.rows] == ["damped", "climatology"]
+
+
+@pytest.mark.parametrize("name", ["grid", "backtest", "edges"])
+def test_the_picture_says_when_its_maps_are_thinned(result, name, monkeypatch, tmp_path):
+    said = []
+    monkeypatch.setattr(sampling, "CELLS", (9, 9))
+    monkeypatch.setattr("sonocline.report.page.stills", lambda report: {})
+    monkeypatch.setattr("sonocline.report.page.sheet", lambda *parts: said.extend(parts[2]))
+    monkeypatch.setattr("sonocline.report.style.save", lambda *_: None)
+    sonocline.write(result(name), tmp_path / "report.png")
+    assert "of the 30 columns" in said[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "trusted", "detail"),
+    [("profile", "band", "Absorption"), ("edges", "Method", "boundary")],
+)
+def test_a_new_warning_goes_under_trust_and_figures_do_not(result, name, trusted, detail):
+    report = compose(result(name).assign_attrs(summary=f"{result(name).summary}\nBeware."))
+    assert "Beware." in report.trust
+    assert trusted in str(report.trust)
+    assert detail in str(report.details)
+    assert detail not in str(report.trust)

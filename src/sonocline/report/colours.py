@@ -23,7 +23,7 @@ MAPS = {
     "skill": "balance_r",
     "temperature": "thermal",
     "salinity": "haline",
-    "speed": "speed",
+    "speed": "haline",
     "depth": "deep",
     "top": "deep",
     "bottom": "deep",
@@ -36,7 +36,8 @@ MAPS = {
 def colour_map(name: str) -> Colormap:
     """One of cmocean's maps, reversed if its name ends in `_r`.
 
-    Its table is read directly: importing cmocean would start pyplot and register every map.
+    Its table is read directly. Importing cmocean loads pyplot, registers every map, and calls
+    Matplotlib in ways that are deprecated. A test holds the table to cmocean's own map.
     """
     table = distribution("cmocean").locate_file(f"cmocean/rgb/{name.removesuffix('_r')}-rgb.txt")
     return ListedColormap(np.loadtxt(str(table))[:: -1 if name.endswith("_r") else 1], name)

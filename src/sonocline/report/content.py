@@ -53,6 +53,7 @@ class Report:
         plates: The figures, by name.
         steps: The names of the months, or the leads, that the reader steps through.
         details: The rest that there is to say.
+        left_out: What the figures leave out of a large result.
         opening: The step that is shown first, and the only one in print or in a picture.
     """
 
@@ -62,6 +63,7 @@ class Report:
     plates: dict[str, Plate]
     steps: Sequence[str] = ()
     details: list[str | Table] = field(default_factory=list)
+    left_out: Sequence[str] = ()
     opening: int = 0
 
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from sonocline.atlas.floor import sea_floor
 from sonocline.report import colours, style
+from sonocline.report.sampling import is_grid
 
 HATCH = "///"
 COAST_POINTS = 300
@@ -62,7 +63,7 @@ def maps(
 
 def _colour(ax: Axes, data: xr.DataArray, scale: ScalarMappable) -> None:
     look = colours.keywords(scale)
-    if _is_grid(data):
+    if is_grid(data):
         ax.set_facecolor(style.NO_DATA)
         ax.grid(False)
         values = data.transpose("lat", "lon").values
@@ -74,7 +75,7 @@ def _colour(ax: Axes, data: xr.DataArray, scale: ScalarMappable) -> None:
 
 def _outline(ax: Axes, mask: xr.DataArray, label: str) -> None:
     """Hatch the inside. Where the mask is NaN, as it is on land, no edge is drawn."""
-    if not (_is_grid(mask) and mask.max() > 0):
+    if not (is_grid(mask) and mask.max() > 0):
         return
     grid = (mask.lon, mask.lat, mask.transpose("lat", "lon").values.astype(float))
     inside = ax.contourf(*grid, [0.5, 1.5], colors="none", hatches=[HATCH])
@@ -85,17 +86,13 @@ def _outline(ax: Axes, mask: xr.DataArray, label: str) -> None:
             ax.contour(*grid, [0.5], colors=[colour], linewidths=width)
 
 
-def _is_grid(data: xr.DataArray) -> bool:
-    return data.sizes.get("lat", 0) > 1 and data.sizes.get("lon", 0) > 1
-
-
 def _extent(data: xr.DataArray) -> tuple[float, float, float, float]:
     ends = []
     for axis in (data.lon.values, data.lat.values):
-        margin = np.ptp(axis) / (axis.size - 1) / 2 if _is_grid(data) else STATION_MARGIN
+        margin = np.ptp(axis) / (axis.size - 1) / 2 if is_grid(data) else STATION_MARGIN
         ends += [float(axis.min() - margin), float(axis.max() + margin)]
     west, east, south, north = ends
-    if not _is_grid(data):  # a row of moorings still gets some sea above and below it
+    if not is_grid(data):  # a row of moorings still gets some sea above and below it
         short = max(0, FLATTEST * (east - west) - (north - south)) / 2
         south, north = south - short, north + short
     return west, east, max(south, -90), min(north, 90)

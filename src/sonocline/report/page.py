@@ -52,7 +52,8 @@ def write_picture(result: xr.Dataset, path: str | PathLike[str], **options: obje
     report = compose(result)
     heading = f"{report.title}{' (SIMULATED data)' * is_simulated(result)}"
     trust = [block.replace("`", "") for block in report.trust if isinstance(block, str)]
-    style.save(sheet(list(stills(report).values()), heading, [report.answer, *trust]), path)
+    sentences = [report.answer, *trust, *report.left_out]
+    style.save(sheet(list(stills(report).values()), heading, sentences), path)
 
 
 def _refuse(options: dict[str, object], path: str | PathLike[str]) -> None:

@@ -77,5 +77,6 @@ def caveats(whole: xr.DataArray, shown: xr.DataArray) -> list[str]:
     months, all_months = (data.sizes.get("time", 1) for data in (shown, whole))
     parts = [f"{ours:,} of the {all_of:,} columns"] * (ours < all_of)
     parts += [f"{months} of the {all_months} months"] * (months < all_months)
+    figures = "maps" if is_grid(shown) else "figures"
     evenly = "evenly spread. Write the result as .nc to have all of it."
-    return [f"The figures show {' and '.join(parts)}, {evenly}"] if parts else []
+    return [f"The {figures} show {' and '.join(parts)}, {evenly}"] if parts else []

@@ -55,6 +55,7 @@ def report(result: xr.Dataset) -> Report:
         plates=drawn,
         steps=[f"{lead} month{'s' * (lead > 1)} ahead" for lead in leads.values.tolist()],
         details=[*_tables(scores)],
+        left_out=sampling.caveats(result.rmse, first.rmse) if "skill_map" in drawn else (),
     )
 
 

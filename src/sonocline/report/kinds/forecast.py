@@ -72,7 +72,8 @@ def report(result: xr.Dataset) -> Report:
         trust=summary[1:] or [_widths(column, names[0]), _UNCHECKED],
         plates=drawn,
         steps=[month_name(time) for time in top.time.values],
-        details=[*summary[:1], *features, *sampling.caveats(result[names[0]], top[names[0]])],
+        details=[*summary[:1], *features],
+        left_out=sampling.caveats(result[names[0]], top[names[0]]),
     )
 
 

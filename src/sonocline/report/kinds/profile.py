@@ -18,8 +18,10 @@ FEATURES = {
     "channel_axis": "channel axis",
     "critical_depth": "critical depth",
 }
-# The summary's sentences that finish the answer, that bear on trust, and that a table replaces.
-_SPEEDS, _TRUST, _SWATHS = r"^It is \d", r"band|extended|away|Depth error", r"^(Widest|Order )"
+# The summary's sentences that finish the answer, that a table replaces, and that give further
+# figures. Any other is taken to bear on trust, so that a new warning is never tucked away.
+_SPEEDS, _SWATHS = r"^It is \d", r"^(Widest|Order )"
+_DETAILS = r"^(Surface duct|Sound channel|Depth excess|Absorption)"
 _TRACED = "Beams are traced to a flat floor, and refraction is the only error that is counted."
 
 
@@ -36,8 +38,10 @@ def report(result: xr.Dataset) -> Report:
     title = "Sound speed section" if "station" in result.dims else "Sound speed profile"
     title = "Two profiles compared" if compared else title
     answer, *rest = summary_of(result) or [f"{title}."]
-    trust, details = sift(sift(rest, _SWATHS)[1], _TRUST)
-    speeds, details = sift(details, _SPEEDS if "station" not in result.dims else "^$")
+    speeds, rest = sift(sift(rest, _SWATHS)[1], _SPEEDS)
+    details, trust = sift(rest, _DETAILS)
+    if "station" in result.dims:  # they are those of its start alone
+        speeds, details = [], [*speeds, *details]
     trust += [_TRACED] * compared
     return Report(
         title=title,

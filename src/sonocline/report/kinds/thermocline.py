@@ -13,7 +13,8 @@ from sonocline.stratification.boundary import covered, with_extent
 MOST_BARS, MOST_LINES = 1500, 6
 _LAYER = ["present", "observed", "top", "bottom", "core_depth", "strength", "thickness"]
 _OPTIONAL = ["main", "probability", "core_depth_lower", "core_depth_upper", "mixed_layer_depth"]
-_TRUST = r"^(Method|It is sought|The history can)"
+# The summary's sentences that give further figures. Any other is taken to bear on trust.
+_DETAILS = r"^(Its boundary|The linear trend)"
 _RESOLUTION = (
     "A layer's depths are no finer than the levels of the data, and a mean over a month or a "
     "cell has weaker gradients than one cast."
@@ -39,7 +40,7 @@ def report(result: xr.Dataset) -> Report:
         drawn, steps = thermocline_bars.profiles(shown, _main(shown), cline), []
 
     first, *rest = summary_of(result) or [""]
-    trust, details = sift(rest, _TRUST)
+    details, trust = sift(rest, _DETAILS)
     # The summary of a lazy result holds no figures.
     answer = str(first) if first and not str(first).startswith("Maps") else _answer(shown, cline)
     return Report(
@@ -48,7 +49,8 @@ def report(result: xr.Dataset) -> Report:
         trust=[*(trust or [_method(result)]), _RESOLUTION],
         plates=drawn,
         steps=steps,
-        details=[*details, *sampling.caveats(layers.observed, shown.observed)],
+        details=details,
+        left_out=sampling.caveats(layers.observed, shown.observed),
         opening=_opening(shown) if steps else 0,
     )
 
