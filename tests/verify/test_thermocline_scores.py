@@ -5,6 +5,7 @@ import xarray as xr
 from sklearn.metrics import brier_score_loss, precision_recall_fscore_support
 
 import sonocline
+from sonocline.stratification import futures
 from sonocline.stratification.thermocline import definition
 from sonocline.verify.thermocline import DRAWS, thermocline_scores
 
@@ -16,7 +17,8 @@ def sea(core, drop):
     return xr.DataArray(values, coords, ("time", "depth", "station"), "temperature")
 
 
-def test_scores_match_scikit_learn_on_the_models_own_draws():
+def test_scores_match_scikit_learn_on_the_models_own_draws(monkeypatch):
+    monkeypatch.setattr(futures, "YEAR_SHARE", 0)
     rng = np.random.default_rng(0)
     history = sea(rng.normal(90, 5, (96, 4)), rng.uniform(0.5, 3, (96, 4)))
     history[90, :, 0] = np.nan

@@ -4,6 +4,7 @@ import pytest
 import xarray as xr
 
 import sonocline
+from sonocline.stratification import futures
 from sonocline.workflows import thermocline as workflow
 
 
@@ -13,7 +14,8 @@ def ocean():
     return data.isel(depth=slice(25)).compute()
 
 
-def test_a_forecast_is_the_consensus_of_the_draws(ocean):
+def test_a_forecast_is_the_consensus_of_the_draws(ocean, monkeypatch):
+    monkeypatch.setattr(futures, "YEAR_SHARE", 0)
     fitted = sonocline.fit(ocean.temperature, "damped", leads=6)
     result = sonocline.thermocline_forecast(ocean, model=fitted, method="max-gradient", draws=40)
     draws = fitted.predict(ocean.temperature, draws=40).temperature_draws

@@ -7,11 +7,11 @@ import xarray as xr
 
 from sonocline.conventions import Floats, Integers
 from sonocline.io.computing import compute, is_lazy
-from sonocline.models.baselines import Climatology
-from sonocline.models.fitted import FittedModel, bounds
+from sonocline.models.fitted import FittedModel
 from sonocline.models.seasonal import calendar_months, target_months
 from sonocline.models.steps import verifying
 from sonocline.stratification.ensemble import LIKELY, consensus, search_batch
+from sonocline.stratification.futures import layers_of_futures
 from sonocline.stratification.gradient import CORE, COUNT
 from sonocline.stratification.thermocline import Definition, definition
 
@@ -23,13 +23,11 @@ def thermocline_scores(
 ) -> xr.Dataset:
     """Precision, recall, F1 and Brier score of presence, and the error of the core's depth.
 
-    The forecast is the `consensus` of the model's draws. For climatology that is averaged with the
-    consensus of the same calendar month's real profiles before the first origin. Either alone is
-    too easy to beat: draws about a mean can have layers that the sea never has, and a short record
-    has few real profiles.
+    The forecast is that of `thermocline_forecast`. For climatology its futures are draws about the
+    month's mean, and the month's real profiles before the first origin.
 
-    All models are scored on the same cases. One that has a layer in none of its draws is given the
-    usual depth for the month, and so cannot skip a hard case.
+    All models are scored on the same cases. One that has a layer in none of its futures is given
+    the usual depth for the month, and so cannot skip a hard case.
 
     Args:
         fitted: A model that has not seen `history` from the first origin on.
@@ -44,7 +42,6 @@ def thermocline_scores(
         depth=series.depth.values,
         rule=rule or definition(series[: origins.min()]),
         seed=int(fitted.dataset.attrs["seed"]),
-        climatology=type(fitted.model) is Climatology,
     )
     tally = fitted.evaluate(series, origins, finish, weight=DRAWS // 2).sum(series.dims[2:])
     tally = compute(tally, "Scoring the thermocline") if is_lazy(tally) else tally
@@ -78,18 +75,25 @@ def _tally(
     depth: Floats,
     rule: Definition,
     seed: int,
-    climatology: bool,
 ) -> xr.Dataset:
     """Sums over the origins, on (lead, station)."""
     leads, found = mean.shape[1], search_batch(history.values, depth, rule)
     usual = _climatology(found[:, : origins.min()], calendar_months(history)[: origins.min()], rule)
     usual_chance, usual_core = usual[:, target_months(history, origins, leads)]
-    draws = bounds(history, mean, spread, error, origins, 0.9, DRAWS, seed).draws.values
-    forecast = consensus(search_batch(draws, depth, rule), rule)
+    futures = layers_of_futures(
+        history,
+        mean,
+        spread,
+        error,
+        origins=origins,
+        depth=depth,
+        rule=rule,
+        count=DRAWS,
+        seed=seed,
+    )
+    forecast = consensus(futures, rule)
     chance = np.nan_to_num(forecast["probability"])
     core = np.where(np.isnan(forecast["core_depth"]), usual_core, forecast["core_depth"])
-    if climatology:
-        chance, core = (chance + usual_chance) / 2, (core + usual_core) / 2
     true_core = verifying(found[CORE], origins, leads)
     cases = np.isfinite(verifying(found[COUNT], origins, leads) + usual_chance)
     observed, expected = cases & np.isfinite(true_core), cases & (chance >= LIKELY)

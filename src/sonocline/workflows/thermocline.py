@@ -8,7 +8,6 @@ import numpy as np
 import xarray as xr
 
 from sonocline.conventions import (
-    Floats,
     Labelled,
     month_label,
     month_number,
@@ -20,11 +19,13 @@ from sonocline.io.computing import compute, is_lazy
 from sonocline.io.reader import holds_casts, read, read_casts
 from sonocline.io.sources import Source, find_files
 from sonocline.models.base import Model
-from sonocline.models.fitted import MOST_DRAWS, FittedModel, bounds, require_level, require_whole
+from sonocline.models.checks import require_level, require_whole
+from sonocline.models.fitted import MOST_DRAWS, FittedModel
 from sonocline.models.storage import load
 from sonocline.stratification import refinement
 from sonocline.stratification.boundary import is_map, with_extent
-from sonocline.stratification.ensemble import LIKELY, consensus, search_batch
+from sonocline.stratification.ensemble import LIKELY, consensus
+from sonocline.stratification.futures import layers_of_futures
 from sonocline.stratification.mixed_layer import mixed_layer_depth
 from sonocline.stratification.thermocline import SCORED, Definition, definition, thermocline
 from sonocline.stratification.variables import select
@@ -97,7 +98,7 @@ def thermocline_forecast(
     seed: int = 0,
     **settings: Any,
 ) -> xr.Dataset:
-    """Forecast the main thermocline, by finding it in each of a model's draws.
+    """Forecast the main thermocline, by finding it in each of many possible futures.
 
     Args:
         data: A monthly history.
@@ -109,7 +110,8 @@ def thermocline_forecast(
         isotherm: As for `thermocline`.
         score: As for `thermocline`. The entropy weights come from the history.
         refine: Interpolate the maps linearly to this many degrees, for a finer boundary.
-        draws: How many possible futures to search.
+        draws: How many futures to search. Up to half replay past years' anomalies about the
+            model's forecast, and the rest are its draws.
         level: The share of the draws that `core_depth_lower` and `core_depth_upper` enclose.
         seed: As for `fit`.
         **settings: The model's own settings.
@@ -130,15 +132,17 @@ def thermocline_forecast(
     fitted = fitted_model(values, model, months=months, seed=seed, **settings)
     (series,) = fitted.checked(values).values()
     attrs = fitted.dataset.attrs
+    origins = np.array([len(series)])
     finish = partial(
-        _search_draws,
+        _search_futures,
+        origins=origins,
         rule=rule,
         depth=series.depth.values,
-        draws=draws,
+        count=draws,
         level=level,
         seed=int(attrs["seed"]),
     )
-    figures = fitted.evaluate(series, np.array([len(series)]), finish, weight=draws)
+    figures = fitted.evaluate(series, origins, finish, weight=draws)
     figures = figures.isel(lead=slice(months)).rename(lead="time")
     last = series.time.values[-1]
     future = month_start(month_number(last) + np.arange(1, figures.sizes["time"] + 1))
@@ -156,20 +160,8 @@ def thermocline_forecast(
     return _finished(result.assign_attrs(validated_leads=fitted.validated_leads))
 
 
-def _search_draws(
-    history: xr.DataArray,
-    mean: Floats,
-    spread: Floats,
-    error: xr.Dataset,
-    rule: Definition,
-    depth: Floats,
-    draws: int,
-    level: float,
-    seed: int,
-) -> xr.Dataset:
-    origins = np.array([len(history)])
-    drawn = bounds(history, mean, spread, error, origins, level, draws, seed).draws.values[:, 0]
-    figures = consensus(search_batch(drawn, depth, rule), rule, level)
+def _search_futures(*batch: Any, rule: Definition, level: float, **options: Any) -> xr.Dataset:
+    figures = consensus(layers_of_futures(*batch, rule=rule, **options)[:, :, 0], rule, level)
     return xr.Dataset({name: (("lead", "station"), values) for name, values in figures.items()})
 
 

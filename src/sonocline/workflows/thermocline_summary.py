@@ -60,9 +60,9 @@ def _extent(result: xr.Dataset) -> list[str]:
     line = f"Its boundary encloses {area[seen].mean():,.0f} km² and {volume[seen].mean():,.0f} km³"
     if seen.sum() == 1:
         return [f"{line}."]
-    lines = [
-        f"{line} on average; the area is {area[seen].min():,.0f} to {area[seen].max():,.0f} km²."
-    ]
+    least, most = area[seen].min(), area[seen].max()
+    varying = f"; the area is {least:,.0f} to {most:,.0f} km²" if least < most else ""
+    lines = [f"{line} on average{varying}."]
     if result.area.dims == ("time",) and seen.sum() >= 24:
         months = month_number(result.time.values[seen])
         # A mean for each calendar month, so that the seasons cannot pass for a trend.
@@ -89,7 +89,8 @@ def _how(result: xr.Dataset) -> list[str]:
         lines.append(f"Refined by {attrs['refinement']}, which adds no information. Left-out RMSE:")
         for axis in ("depth", "lat", "lon"):
             stem = f"{axis}_left_out_rmse_"
-            errors = [f"{k.removeprefix(stem)} {v:.3g}" for k, v in attrs.items() if stem in k]
+            known = {k: v for k, v in attrs.items() if stem in k and np.isfinite(v)}
+            errors = [f"{k.removeprefix(stem)} {v:.3g}" for k, v in known.items()]
             lines += [f"  {axis:6}{', '.join(errors)}"] * bool(errors)
     return lines
 
