@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,7 +48,6 @@ def test_a_profile_has_no_boundary():
     cells=st.sampled_from([2, 7, 36]),
 )
 def test_outlines_are_valid_and_hold_just_the_chosen_cells(seed, west, cells):
-    shapely = pytest.importorskip("shapely")
     lat, lon = np.arange(45.0, 90, 10), west + 10.0 * np.arange(cells)
     inside = np.random.default_rng(seed).random((len(lat), cells)) < 0.6
     polygons = outline(inside, lat=lat, lon=lon)
@@ -65,3 +65,18 @@ def test_a_global_grid_has_no_edge_where_its_array_ends():
     inside[:, [0, -1]] = True
     ((ring,),) = outline(inside, lat=np.array([0, 10]), lon=np.arange(5, 360, 10))
     assert ring == [[-10, -5], [10, -5], [10, 15], [-10, 15], [-10, -5]]
+
+
+def test_a_hole_that_touches_the_date_line_leaves_a_valid_polygon():
+    inside = np.ones((3, 4), bool)
+    inside[1, 1] = False
+    polygons = outline(inside, lat=np.arange(3), lon=np.arange(178.5, 182))
+    assert shapely.MultiPolygon([(rings[0], rings[1:]) for rings in polygons]).is_valid
+
+
+def test_a_meridian_given_twice_counts_once(smooth_sea):
+    sea = smooth_sea(np.arange(0, 300, 10), [-45, 45], np.arange(-180, 181, 30))
+    edge = lateral_boundary(sea)
+    assert edge.area == pytest.approx(EARTH)
+    ((ring,),) = outline(edge.present.values, lat=sea.lat.values, lon=sea.lon.values)
+    assert shapely.Polygon(ring).equals(shapely.box(-180, -90, 180, 90))

@@ -16,6 +16,11 @@ def is_ring(lon: Floats) -> bool:
     return len(lon) > 2 and bool(abs(np.ptp(cell_edges(lon)) - 360) < 0.51 * np.diff(lon).max())
 
 
+def repeats_meridian(lon: Floats) -> bool:
+    """Whether the last longitude is the first one again, as in −180 to 180."""
+    return bool(np.isclose(lon[-1] - lon[0], 360))
+
+
 def cell_edges(centres: Floats) -> Floats:
     """The edges of the cells around two or more centres.
 

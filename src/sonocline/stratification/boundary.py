@@ -9,7 +9,7 @@ import xarray as xr
 from sonocline.conventions import ATTRIBUTES, EARTH_RADIUS_KM
 from sonocline.errors import InputError
 from sonocline.limits import require_memory
-from sonocline.stratification.axes import cell_edges
+from sonocline.stratification.axes import cell_edges, repeats_meridian
 from sonocline.stratification.checks import ordered
 from sonocline.stratification.thermocline import thermocline
 
@@ -82,6 +82,8 @@ def cell_area(grid: xr.Dataset) -> xr.DataArray:
     """The area of each cell of a grid on a sphere, in km²."""
     north = np.diff(np.sin(np.radians(cell_edges(grid.lat.values).clip(-90, 90))))
     east = np.diff(np.radians(cell_edges(grid.lon.values)))
+    if repeats_meridian(grid.lon.values):
+        east[-1] = 0
     return xr.DataArray(EARTH_RADIUS_KM**2 * np.abs(np.outer(north, east)), dims=("lat", "lon"))
 
 

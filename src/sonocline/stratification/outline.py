@@ -6,10 +6,12 @@ import numpy as np
 from contourpy import contour_generator
 
 from sonocline.conventions import Floats, Mask, wrap_longitude
-from sonocline.stratification.axes import cell_edges, is_ring
+from sonocline.stratification.axes import cell_edges, is_ring, repeats_meridian
 
 # Just over a half, so that the date line can run exactly between a cell inside and one outside.
 EDGE = 0.5 + 1e-9
+# A bay that only touches the date line is opened by this much, lest its ring touch itself there.
+OPENING = 1e-3
 
 
 def outline(inside: Mask, *, lat: Floats, lon: Floats) -> list[list[list[list[float]]]]:
@@ -21,6 +23,8 @@ def outline(inside: Mask, *, lat: Floats, lon: Floats) -> list[list[list[list[fl
     >>> outline(np.ones((2, 2), bool), lat=np.array([0.5, 1.5]), lon=np.array([179.5, 180.5]))[1]
     [[[-180.0, 0.0], [-179.0, 0.0], [-179.0, 2.0], [-180.0, 2.0], [-180.0, 0.0]]]
     """
+    if repeats_meridian(lon):
+        inside, lon = inside[:, :-1], lon[:-1]
     south, north = cell_edges(lat)[[0, -1]].clip(-90, 90)
     y = np.concatenate([[south], lat, [north]])
     polygons = []
@@ -57,6 +61,8 @@ def _between(x: Floats, field: Mask, west: float, east: float) -> tuple[Floats, 
 
     kept = slice(np.searchsorted(x, west + 1e-9), np.searchsorted(x, east - 1e-9))
     columns = np.column_stack([column(west), field[:, kept], column(east)])
+    ends, beside = columns[:, [0, -1]], columns[:, [1, -2]]
+    columns[:, [0, -1]] -= OPENING * (np.isclose(ends, 0.5) & (beside == 0))
     return np.concatenate([[west], x[kept], [east]]), columns
 
 
