@@ -3,6 +3,7 @@ import json
 import pandas as pd
 import pytest
 import xarray as xr
+from distributed import LocalCluster
 
 import sonocline
 from sonocline.atlas.simulated import write_boa
@@ -46,6 +47,18 @@ def test_a_saved_model_is_used_as_it_is(command, boa, tmp_path):
     assert "sound speed cline is forecast for 2006-07 to 2006-09" in out
 
 
+def test_a_cluster_gives_the_same_maps_and_forecast(command, boa, tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp"}
+    files = tmp_path / "here.nc", tmp_path / "there.nc"
+    with LocalCluster(n_workers=1, processes=False, **options) as cluster:
+        for job in (["--time", "2005-08", "--refine", 0.5], ["--months", 2, "--model", "damped"]):
+            tasks, scheduler = cluster.scheduler.n_tasks, ["--scheduler", cluster.scheduler_address]
+            assert command("thermocline", boa, *job, "-o", files[0])[0] == 0
+            assert command("thermocline", boa, *job, *scheduler, "-o", files[1])[0] == 0
+            assert cluster.scheduler.n_tasks > tasks
+            xr.testing.assert_allclose(*map(xr.load_dataset, files), rtol=1e-3)
+
+
 def test_casts_give_a_row_each(command, tmp_path):
     rows = [
         f"2020-0{month}-05,50,-30,{depth},{10 + (month == 8) * 5 * (depth < 45)},35"
@@ -68,6 +81,7 @@ def test_casts_give_a_row_each(command, tmp_path):
         (["--time", "2005-01", "--months", 3], "not a forecast"),
         (["--variable", "oxygen"], "has no oxygen"),
         (["--refine", 1e-8], "over the limit"),
+        (["--interpolation", "pchip"], "give --refine"),
         (["--depths", "50"], ".geojson"),
     ],
 )

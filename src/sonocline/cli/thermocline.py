@@ -83,6 +83,8 @@ def thermocline(
     if observing and forecasting:
         option = next(iter(observing)).replace("_", "-")
         raise InputError(f"--{option} is for observed months, not a forecast: ask for one of them")
+    if interpolation and refine is None and metres is None:
+        raise InputError("--interpolation is a way to refine: give --refine or --metres too")
     writing = _given(depths=_numbers(depths))
     if writing and not str(output).lower().endswith(".geojson"):
         raise InputError("--depths is for outlines: end the name of the output in .geojson")
@@ -110,7 +112,7 @@ def _given(**values: Any) -> dict[str, Any]:
 
 def _numbers(text: str | None) -> list[float] | None:
     try:
-        return None if text is None else [float(part) for part in text.split(",")]
+        return [float(part) for part in options.listed(text)] or None
     except ValueError:
         raise InputError(
             f"--depths {text}: write metres with commas between, as in 50,100"
