@@ -78,8 +78,8 @@ class Casts:
         if (self.time[1:] > self.time[:-1]).all():
             return self
         keys = {"time": self.time, "lat": self.lat, "lon": self.lon, "name": self.name}
-        number = pd.DataFrame(keys).groupby(list(keys), dropna=False, sort=False).ngroup()
-        _, first, group = np.unique(number.to_numpy(), return_index=True, return_inverse=True)
+        group = pd.DataFrame(keys).groupby(list(keys), dropna=False, sort=False).ngroup().to_numpy()
+        first = first_of_each(group)
         order = np.argsort(self.time[first], kind="stable")
         return self.renumbered(first[order], np.argsort(order)[group][self.cast])
 
@@ -89,7 +89,9 @@ class Casts:
         if ((cast[1:] > cast[:-1]) | ((cast[1:] == cast[:-1]) & (depth[1:] > depth[:-1]))).all():
             return self
         key = cast * STRIDE + depth
-        order = np.argsort(key, kind="stable")
+        # The stable sort is the quicker on rows that are nearly in order, and else far slower.
+        shuffled = np.count_nonzero(cast[1:] < cast[:-1]) > cast.size / 100
+        order = np.argsort(key, kind="quicksort" if shuffled else "stable")
         new = np.diff(key[order], prepend=-1) > 0
         if new.all():
             return self.with_samples(order)
@@ -120,6 +122,15 @@ def concatenate(parts: Sequence[Casts]) -> Casts:
             for name in names
         },
     )
+
+
+def first_of_each(group: Integers) -> Integers:
+    """Where each group first appears, if they are numbered in that order.
+
+    >>> first_of_each(np.array([0, 0, 1, 0, 2]))
+    array([0, 2, 4])
+    """
+    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
 
 
 def mean_by(group: Integers, values: Floats, size: int = 0) -> Floats:

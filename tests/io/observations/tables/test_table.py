@@ -39,6 +39,9 @@ SAVED = {
     "time zone": CLEAN.replace("06:30", "08:30+02:00").replace("18:00", "18:00Z"),
     "shuffled": HEADER + "".join(np.array(ROWS.splitlines(True))[[3, 0, 2, 1]]),
     "ERDDAP": HEADER + "UTC,degrees_north,degrees_east,m,degree_C,PSU\n" + ROWS,
+    "no-break spaces": "station,"
+    + HEADER
+    + ROWS.replace("2024-", "B 1,2024-").replace(" ", "\xa0", 2),
     "merged dates": CLEAN.replace("2024-03-15 06:30,-0.5,-64.25,12", ",-0.5,-64.25,12").replace(
         "2024-04-02 18:00,-0.5,-64.25,12", ",-0.5,-64.25,12"
     ),

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -38,8 +39,7 @@ def parse_dates(texts: list[str], *, order: str | None, where: str, layout: str 
     ['2024-02-01T00:00:00', '2024-02-13T06:00:00']
     """
     stated = _stated_order(layout)
-    filled = [text for text in texts if text]
-    probe = to_numbers(filled[:50])
+    probe = to_numbers(list(islice(filter(None, texts), 50)))
     if 2 * np.isfinite(probe).sum() > probe.size:
         return _from_numbers(to_numbers(texts), order or stated, layout, where)
     times = _parsed(texts, "ISO8601")
@@ -113,7 +113,7 @@ def to_numbers(texts: list[str]) -> Floats:
 
 def _parsed(texts: list[str], layout: str) -> Times:
     with warnings.catch_warnings(action="ignore"):
-        times = pd.to_datetime(texts, format=layout, utc=True, errors="coerce")
+        times = pd.to_datetime(texts, format=layout, utc=True, errors="coerce", cache=False)
     return times.tz_localize(None).to_numpy().astype(TIME)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sonocline.conventions import Floats, Integers
-from sonocline.io.observations.casts import TIME, Casts
+from sonocline.io.observations.casts import TIME, Casts, first_of_each
 from sonocline.io.observations.downcast import vertical
 from sonocline.io.observations.tables.cells import each_distinct
 
@@ -31,9 +31,8 @@ def group_rows(keys: pd.DataFrame, samples: dict[str, Floats], *, name: str) -> 
         np.median(np.bincount(number, lengths)) == 1
         and np.unique(vertical(samples)[:1000]).size > 1
     ):
-        number = _chained(runs, labels)
-    _, first, number = np.unique(number, return_index=True, return_inverse=True)
-    about = runs.iloc[first]
+        number = pd.factorize(_chained(runs, labels))[0]
+    about = runs.iloc[first_of_each(number)]
     time = about["time"].to_numpy(TIME)
     names = np.where(np.isnat(time), name, "").astype(object)
     for count, label in enumerate(labels):

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from sonocline.conventions import Integers
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
+from sonocline.io.observations.casts import first_of_each
 from sonocline.io.observations.tables.cells import GAPS
 from sonocline.io.observations.tables.header import Header, find_header
 from sonocline.io.observations.text import open_text
@@ -139,15 +140,21 @@ def _runs(cells: Texts) -> tuple[Texts, Integers]:
     # Eight bytes are compared at a time, and a row's answers are read as one number.
     words = cells.view(np.uint64).reshape(cells.size, -1)
     starts = np.r_[0, 1 + np.flatnonzero((words[1:] != words[:-1]).view(f"u{words.shape[1]}"))]
-    return cells[starts], np.diff(starts, append=cells.size)
+    return np.strings.strip(cells[starts]), np.diff(starts, append=cells.size)
 
 
 def _categories(cells: Texts, lengths: Integers) -> pd.Categorical:
-    texts = b"\0".join(np.strings.strip(cells).tolist()).decode(errors="replace").split("\0")
-    codes, distinct = pd.factorize(np.array(texts, object))
-    if not GAPS.isdisjoint(distinct):
-        codes, distinct = pd.factorize(np.array([None if t in GAPS else t for t in texts], object))
-    kind = pd.CategoricalDtype(pd.Index(distinct, object))
+    """The column that these runs make up. Only its distinct cells are decoded."""
+    words = pd.DataFrame(cells.view(np.uint64).reshape(cells.size, -1), copy=False)
+    used = list(range(1 + np.strings.str_len(cells).max() // 8))[: words.shape[1]]
+    codes = words.groupby(used, sort=False).ngroup().to_numpy()
+    joined = b"\0".join(cells[first_of_each(codes)].tolist()).decode(errors="replace")
+    texts = np.array(joined.split("\0"), object)
+    if not joined.isascii() or not GAPS.isdisjoint(texts):  # such as for a no-break space
+        tidied = [None if text.strip() in GAPS else " ".join(text.split()) for text in texts]
+        merged, texts = pd.factorize(np.array(tidied, object))
+        codes = merged[codes]
+    kind = pd.CategoricalDtype(pd.Index(texts, object))
     return pd.Categorical.from_codes(np.repeat(codes.astype(np.int32), lengths), dtype=kind)
 
 

@@ -34,8 +34,11 @@ def split_at_restarts(casts: Casts) -> Casts:
     source = owner[new]
     parts = casts.renumbered(source, np.repeat(np.cumsum(new) - 1, size))
     # Their names keep them apart when casts of one time and place are joined.
-    for at in np.flatnonzero(again[new]):
-        parts.name[at] = f"{parts.name[at]} {1 + at - np.searchsorted(source, source[at])}".strip()
+    count = 1 + np.arange(source.size) - np.searchsorted(source, source)
+    later = count > 1
+    parts.name[later] = np.strings.strip(
+        parts.name[later].astype("T") + " " + count[later].astype("T")
+    )
     return parts
 
 
