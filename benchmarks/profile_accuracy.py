@@ -95,7 +95,7 @@ def cast_hits(
                     scored["updated"] = updating.profiles(time, cast=earlier)
             for name, profiles in (scored | {"forecast": days[time.date()]}).items():
                 at = profiles.at(cast.depth.values)
-                ratio = abs(cast.sound_speed.values - at.speed[0]) / at.errors[:, 0].std(0)
+                ratio = abs(cast.sound_speed.values - at.speed[0]) / at.spread()[0]
                 rows = pd.DataFrame({"band": name, "depth": at.depth, "inside": ratio <= 1.645})
                 yield rows[np.isfinite(ratio)]
             if (cast.depth <= CAST_DEPTH).sum() > 3:

@@ -25,7 +25,7 @@ def test_a_departure_fades_into_the_atlas_without_a_step():
     site = {name: np.array([value]) for name, value in (PLACE | {"month": np.nan}).items()}
     filled = fill(depth, speed, np.nan * speed, **site)
     departure = filled.speed[0] - atlas
-    assert not filled.held
+    assert np.isinf(filled.held_below)
     assert departure[300] > 5
     assert np.abs(np.diff(departure)).max() < 0.03
     assert abs(departure[-1]) < 0.01
@@ -37,6 +37,15 @@ def test_water_under_a_sill_is_held(column):
     full = to_full_depth(one_column(basin), 3000)
     held = sonocline.sound_speed(depth=3000, **water)
     assert full.sound_speed[-1] == pytest.approx(held, abs=0.3)
+
+
+@pytest.mark.parametrize("cut", [100, 200])
+def test_a_cast_that_ends_above_a_charted_sill_is_held_from_there(real_data, cut):
+    truth = sonocline.read(real_data / "records/cariaco.nc").sound_speed
+    truth = truth.isel(time=truth[:, -1].notnull().values)[-1].dropna("depth")
+    plan = sonocline.profile(cast=truth.sel(depth=slice(cut)), bottom=1300)
+    assert abs(plan.sound_speed.interp(depth=truth.depth) - truth).max() < 8
+    assert plan.held_below == 200
 
 
 def test_an_eddy_and_a_warm_surface_are_not_held(column):

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import sonocline
@@ -20,6 +21,11 @@ def test_a_forecast_is_written_with_its_draws_and_its_risk(command, folder, tmp_
     for words in ("lead 2", "2006-12", "one cast", "Order Special", "Sound channel", "SIMULATED"):
         assert words in out
     assert sorted(p.name for p in tmp_path.iterdir()) == ["p.asvp", "p_001.asvp", "p_002.asvp"]
+
+
+def test_a_table_holds_the_draws_that_are_asked_for(command, folder, tmp_path):
+    command("profile", folder, *PLACE, "--date", "2005-02", "--draws", 2, "-o", tmp_path / "p.csv")
+    assert pd.read_csv(tmp_path / "p.csv").query("depth == 0").sound_speed_draws.nunique() == 2
 
 
 def test_a_section_writes_bellhops_three_files_and_names_its_seabed(command, tmp_path):
@@ -51,7 +57,7 @@ def test_a_cast_is_never_written_over(command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "mistake", [("--to", "25"), ("--source-depth", 5), ("--cast", "none.asvp")]
+    "mistake", [("--to", "25"), ("--source-depth", 5), ("--cast", "none.asvp"), ("--draws", 2)]
 )
 def test_a_mistake_is_one_line(command, mistake):
     status, out, err = command("profile", *PLACE, "--date", "2024-03", *mistake)

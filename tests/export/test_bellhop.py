@@ -24,6 +24,12 @@ def test_bellhop_runs_a_profile_and_finds_spherical_spreading_near_the_source(tm
     assert np.median(near) == pytest.approx(20 * np.log10(field.ranges_m[1]), abs=2)
 
 
+def test_the_run_is_at_the_frequency_that_the_profile_was_made_for(tmp_path):
+    plan = sonocline.profile(lat=24.5, lon=169.5, date="2024-03-15", frequency=75)
+    sonocline.write(plan, tmp_path / "x.env")
+    assert (tmp_path / "x.env").read_text().splitlines()[1].startswith("75 ")
+
+
 def test_bellhop_runs_flemish_cap_from_the_shelf_to_deep_water(real_data, tmp_path):
     path = real_data / "records/flemish_cap.nc"
     plan = sonocline.profile(path, lat=47, lon=-47.82, to=(47, -42), date="2020-02-10", draws=0)

@@ -26,7 +26,7 @@ def cast(depth=(0, 50, 1000), speed=(1520, 1521.25, 1485), lat=18.5, lon=219.75)
 @pytest.mark.parametrize(
     ("suffix", "header"),
     [
-        (".asvp", "( SoundVelocity  1.0 0 202403150630 -0.50000000 -0.25000000 -1 0 0 SONOCLINE M"),
+        (".asvp", "( SoundVelocity  1.0 0 202403150630 -0.5000000 -0.2500000 -1 0 0 SONOCLINE M"),
         (
             ".svp",
             "[SVP_VERSION_2]\r\nx.svp\r\nSection 2024-075 06:30:00 -00:30:00.00 -00:15:00.00\r",

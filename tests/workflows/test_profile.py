@@ -69,6 +69,7 @@ def test_the_result_goes_into_the_other_calls(plan, tmp_path):
     for saved in ("plan.asvp", "plan.nc"):
         same = sonocline.compare(tmp_path / saved, plan)
         assert abs(same.depth_error.sel(angle=60)) < 0.05
+        assert same.used.endswith(saved)
 
 
 def test_a_past_date_is_the_record_between_cells_and_months(ocean):
@@ -76,6 +77,42 @@ def test_a_past_date_is_the_record_between_cells_and_months(ocean):
     expected = ocean.sound_speed.sel(time=["2008-04", "2008-05"]).interp(lat=24.75, lon=169.0)
     assert on_levels(past, ocean) == pytest.approx(expected.mean("time").values, abs=1e-3)
     assert past.basis == "record"
+    assert "the record itself" in past.summary
+
+
+def test_the_end_of_the_last_month_is_halfway_to_the_forecast_and_says_so(point):
+    days = ("2011-12-15", "2011-12-30T12", "2012-01-15")
+    last, between, first = (profile(point, date=day, model="damped") for day in days)
+    halfway = (on_levels(last, point) + on_levels(first, point)) / 2
+    assert on_levels(between, point) == pytest.approx(halfway, abs=1e-3)
+    assert "towards the adjoining month's forecast" in between.summary
+
+
+def test_a_saved_model_of_the_region_serves_any_place_in_it(ocean, tmp_path):
+    sonocline.fit(ocean.sound_speed.sel(lat=slice(25)), "damped").save(path := tmp_path / "m")
+    for lat, lon in [(24.2, 169.9), (24.5, 169.5)]:
+        saved, fresh = (
+            profile(ocean, lat=lat, lon=lon, date="2012-03", model=m) for m in (path, "damped")
+        )
+        xr.testing.assert_allclose(saved.sound_speed_upper, fresh.sound_speed_upper)
+    with pytest.raises(InputError, match="not fitted on the columns"):
+        profile(ocean, lat=25.2, lon=169.9, date="2012-03", model=path)
+
+
+def test_the_chance_of_a_duct_is_near_its_share_of_past_winters(real_data):
+    record = sonocline.read(real_data / "records/papa_argo.nc")
+    marches = sonocline.acoustic_features(record.isel(time=slice(2, None, 12)))
+    plan = profile(record, date="2024-03-15")
+    assert plan.chance_of_duct == pytest.approx(marches.chance_of_duct.mean().item(), abs=0.05)
+    forecast = sonocline.fit(record.sound_speed).predict(record.sound_speed).isel(time=2)
+    assert (half_band(plan).values[1:59] > half_band(forecast).values).all()
+    usual = marches.sonic_layer_depth.median().item()
+    assert plan.sonic_layer_depth == pytest.approx(usual, abs=20)
+
+
+def test_data_under_the_charted_floor_are_pointed_out(point):
+    bank = point.assign_coords(lat=56.0, lon=3.0)
+    assert "The data go on to 19" in profile(bank, date="2008-03").summary
 
 
 def test_gaps_in_the_record_fall_back_on_its_climatology(point):
@@ -150,11 +187,16 @@ def test_without_data_it_is_the_atlas_with_no_band():
     assert "bundled atlas" in atlas.summary
 
 
-@pytest.mark.parametrize(("lat", "lon", "why"), [(56, 3, "shelf"), (21.3, -158.4, "100 km")])
+@pytest.mark.parametrize(
+    ("lat", "lon", "why"),
+    [(56, 3, "shelf"), (21.3, -158.4, "100 km"), (43, 34, "leaves out"), (39, 51, "leaves out")],
+)
 def test_the_atlas_alone_is_refused_where_it_is_poor(lat, lon, why):
     with pytest.raises(InputError, match=f"{why}.*data.*--cast.*--atlas"):
         profile(lat=lat, lon=lon, date="2024-03")
-    assert profile(lat=lat, lon=lon, date="2024-03", atlas=True).basis == "atlas"
+    insisted = profile(lat=lat, lon=lon, date="2024-03", atlas=True)
+    assert insisted.basis == "atlas"
+    assert ("nominal" in insisted.summary) == (why == "leaves out")
 
 
 def test_a_cast_alone_is_kept_without_its_padding_and_extended(real_data):
@@ -165,7 +207,12 @@ def test_a_cast_alone_is_kept_without_its_padding_and_extended(real_data):
     assert kept.depth[-1] == 30
 
 
-def test_a_section_follows_the_great_circle_and_has_no_holes(ocean):
+def test_a_lake_is_told_that_the_atlas_is_sea_water():
+    lake = profile(cast=1430, lat=47.5, lon=-87, date="2024-06", bottom=200)
+    assert "that of the nearest sea" in lake.summary
+
+
+def test_a_section_follows_the_great_circle_and_has_no_holes(ocean, tmp_path):
     cut = profile(ocean, lat=23.5, lon=168.5, to=(25.5, 170.5), date="2010-06", draws=2)
     assert cut.range[-1] == pytest.approx(gsw.distance([168.5, 170.5], [23.5, 25.5])[0] / 1000)
     assert cut.sound_speed_draws.dims == ("draw", "depth", "station")
@@ -173,6 +220,9 @@ def test_a_section_follows_the_great_circle_and_has_no_holes(ocean):
     end = ocean.sound_speed.sel(time="2010-06-01", lat=25.5, lon=170.5)
     assert on_levels(cut.isel(station=-1), ocean) == pytest.approx(end.values, abs=1e-3)
     assert cut.depth[-1] == cut.floor.max()
+    assert cut.channel_axis.dims == ("station",)
+    with pytest.raises(InputError, match="not a section"):
+        sonocline.write(cut, tmp_path / "x.asvp")
 
     north = profile(lat=40, lon=170, to=(40, -150), date="2024-03")
     apex = np.degrees(np.arctan(np.tan(np.radians(40)) / np.cos(np.radians(20))))

@@ -2,7 +2,8 @@
 
 Beyond its ends, a column has the atlas' temperature and salinity plus its own departure from
 them at the join, which fades as exp(−distance / scale). So there is no step. Where the atlas is
-plainly other water, as outside a closed basin, the last values are held instead.
+plainly other water, as outside a closed basin, the last values are held instead; and under a
+charted sill, the values at the sill.
 """
 
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from sonocline.acoustics.basins import sill_depth
 from sonocline.acoustics.column import (
     DEEPEST,
     DRAWS,
@@ -21,7 +23,7 @@ from sonocline.acoustics.column import (
     scalar,
 )
 from sonocline.atlas.climatology import climatology
-from sonocline.conventions import Floats, Mask, with_attributes
+from sonocline.conventions import Floats, with_attributes
 from sonocline.seawater.place import STANDARD_SALINITY
 from sonocline.seawater.speed import sound_speed
 
@@ -50,14 +52,14 @@ class Filled:
         salinity: The column's own where it has one, blended into the atlas' elsewhere.
         join: The depth that a filled row goes on from; for any other row, its own.
         share: How much of the departure at `join` is left.
-        held: On `column`: whether the last values were held.
+        held_below: On `column`: the depth whose values are held, or infinity if none are.
     """
 
     speed: Floats
     salinity: Floats
     join: Floats
     share: Floats
-    held: Mask
+    held_below: Floats
 
     def carry(self, depth: Floats, errors: Floats, columns: slice = slice(None)) -> Floats:
         """Full draws of `columns`, from their `errors` on `(draw, column, depth)` at `depth`."""
@@ -67,12 +69,19 @@ class Filled:
 
 
 def fill(
-    depth: Floats, speed: Floats, salinity: Floats, *, lat: Floats, lon: Floats, month: Floats
+    depth: Floats,
+    speed: Floats,
+    salinity: Floats,
+    *,
+    lat: Floats,
+    lon: Floats,
+    month: Floats,
+    sill: Floats | float = np.inf,
 ) -> Filled:
     """Fill the gaps and the ends of columns on `(column, depth)`, each of which has some speed.
 
-    `salinity` may be NaN anywhere. `lat`, `lon` and `month` (1 to 12) are on `column`. Without a
-    position there is no atlas, and the last values are held.
+    `salinity` may be NaN anywhere. `lat`, `lon`, `month` (1 to 12) and the depth of any `sill` are
+    on `column`. Without a position there is no atlas, and the last values are held.
     """
     join, below = neighbours(speed)
     speed = bridge(depth, speed)
@@ -100,17 +109,25 @@ def fill(
         & (temperature[:, 2] - temperature[:, 1] < UNIFORM * span)
     )
 
-    deeper = np.arange(len(depth)) > end[:, None]
-    holding = (held[:, None] & deeper) | (~placed[:, None] & np.isnan(speed))
-    share = np.where(holding, 1, fading(depth, depth[join]))
-    at_join = np.where(deeper, temperature[:, 1:2], temperature[:, :1])
+    row = np.arange(len(depth))
+    share = fading(depth, depth[join])
+    at_join = np.where(row >= end[:, None], temperature[:, 1:2], temperature[:, :1])
     warmer = at_join - np.take_along_axis(atlas_temperature, join, -1)
-    blended = np.where(holding, at_join, atlas_temperature + warmer * share)
-    salinity = np.where(holding, np.take_along_axis(salinity, join, -1), salinity)
+    blended: Floats = atlas_temperature + warmer * share
+
+    # Values are held by repeating one row: the last of the data, or the last above the sill.
+    at_sill = depth.searchsorted(np.maximum(sill, SHALLOWEST_HOLD), "right") - 1
+    last = np.where(held, end, np.maximum(end, at_sill))
+    source = row.clip(np.where(placed, 0, top)[:, None], last[:, None])
+    blended, salinity, share = (
+        np.take_along_axis(values, source, -1) for values in (blended, salinity, share)
+    )
     blended = np.where(np.isnan(speed), blended.clip(*TEMPERATURES), np.nan)
     at["depth"] = depth
     extension = sound_speed(temperature=blended, salinity=salinity, **at)
-    return Filled(np.where(np.isnan(speed), extension, speed), salinity, depth[join], share, held)
+    speed = np.where(np.isnan(speed), extension, speed)
+    held_below = np.where(held | np.isfinite(sill), depth[last], np.inf)
+    return Filled(speed, salinity, depth[join], share, held_below)
 
 
 def to_full_depth(column: xr.Dataset, bottom: float) -> xr.Dataset:
@@ -125,7 +142,8 @@ def to_full_depth(column: xr.Dataset, bottom: float) -> xr.Dataset:
     )
     time = column.time.values if "time" in column.coords else np.datetime64("NaT")
     lat, lon = (np.array([scalar(column, name)]) for name in ("lat", "lon"))
-    filled = fill(levels, speed, salinity, lat=lat, lon=lon, month=month_of_year(time).reshape(1))
+    month, sill = month_of_year(time).reshape(1), sill_depth(lat=lat[0], lon=lon[0])
+    filled = fill(levels, speed, salinity, lat=lat, lon=lon, month=month, sill=sill)
     full = column.drop_dims("depth").assign_coords(depth=levels)
     full["sound_speed"] = "depth", filled.speed[0]
     full["salinity"] = "depth", filled.salinity[0]

@@ -17,7 +17,7 @@ from sonocline.acoustics.feature_table import FEATURES, descriptions, tabulate
 from sonocline.atlas.floor import sea_floor
 from sonocline.conventions import Floats
 from sonocline.errors import InputError
-from sonocline.models.fitted import require_level
+from sonocline.models.checks import require_level
 from sonocline.models.history import provenance
 
 SONAR_FREQUENCIES = (1e3, 12e3, 30e3, 100e3, 300e3)

@@ -11,6 +11,7 @@ import xarray as xr
 
 from sonocline.acoustics.column import neighbours
 from sonocline.acoustics.extension import fading, month_of_year
+from sonocline.acoustics.stencil import model_for
 from sonocline.acoustics.uncertainty import extension_errors
 from sonocline.conventions import Floats, month_number
 from sonocline.errors import InputError
@@ -66,7 +67,7 @@ class Outlook:
     @cached_property
     def model(self) -> FittedModel:
         """The fitted model."""
-        return self._fitter(self._history)
+        return model_for(self._fitter(self._history), self._history)
 
     def lead(self, time: pd.Timestamp) -> int:
         """Months from the last observed one to that of `time`."""
@@ -81,12 +82,21 @@ class Outlook:
         months, weights = _months_about(time)
         return np.tensordot(weights, self._normal[np.mod(months, 12)], 1).astype(np.float32)
 
+    def precedents(self, time: pd.Timestamp) -> tuple[Floats, Floats]:
+        """The observed months of this time of year, and the share that each should have."""
+        months, weights = _months_about(time)
+        weight = (calendar_months(self._history)[:, None] == np.mod(months, 12)) @ np.array(weights)
+        used = (weight > 0) & np.isfinite(self._values).any((1, 2))
+        return self._values[used], weight[used] / weight[used].sum()
+
+    def other_basis(self, time: pd.Timestamp) -> Basis:
+        """What the estimate is for the other month that `time` is interpolated towards."""
+        own = self.last_observed + self.lead(time)
+        return self._basis(next((month for month in self._months(time)[0] if month != own), own))
+
     def at(self, time: pd.Timestamp) -> Estimate:
         """The estimate for a day: linear between those of two months, each put at its 15th."""
-        own = self.last_observed + self.lead(time)
-        months, weights = _months_about(time)
-        if len(self._values) < FEWEST_MONTHS and not all(map(self._is_recorded, months)):
-            months, weights = [own], [1.0]
+        months, weights = self._months(time)
         pairs = [
             (weight, self._month(month)) for month, weight in zip(months, weights, strict=True)
         ]
@@ -95,6 +105,13 @@ class Outlook:
         spread = np.sqrt(sum(weight * month.errors.var(0) for weight, month in pairs))
         mean = np.sum([weight * month.mean for weight, month in pairs], axis=0)
         return Estimate(mean, _scaled(errors, spread))
+
+    def _months(self, time: pd.Timestamp) -> tuple[list[int], list[float]]:
+        """A record too short to fit can still serve its own months, up to their ends."""
+        months, weights = _months_about(time)
+        if len(self._values) < FEWEST_MONTHS and not all(map(self._is_recorded, months)):
+            return [self.last_observed + self.lead(time)], [1.0]
+        return months, weights
 
     def _estimate(self, month: int) -> Estimate:
         lead = month - self.last_observed

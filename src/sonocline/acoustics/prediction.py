@@ -14,7 +14,13 @@ from sonocline.acoustics.profiles import Profiles
 from sonocline.acoustics.stencil import stencil
 from sonocline.acoustics.thinning import thin
 from sonocline.acoustics.track import Track
-from sonocline.acoustics.uncertainty import extension_errors, sample, scatter_modes, with_slab
+from sonocline.acoustics.uncertainty import (
+    extension_errors,
+    sample,
+    scatter_modes,
+    with_past_layers,
+    with_slab,
+)
 from sonocline.acoustics.update import Sighting, lasting, update
 from sonocline.conventions import Floats, distance_km, place_label
 from sonocline.errors import InputError
@@ -28,6 +34,8 @@ from sonocline.models.seasonal import calendar_months, monthly_means
 # This is the share of it that they lack.
 SCATTER_WITHIN_CRUISE = 0.45
 MOST_CAST_ROWS = 300
+# With fewer past months to take mixed layers from, the chance of a duct would be too sure.
+FEWEST_PRECEDENTS = 5
 
 
 class Predictor:
@@ -57,6 +65,8 @@ class Predictor:
         history = as_history(record[[n for n in ("sound_speed", "salinity") if n in record]])
         self.stencil = stencil(history, lat=track.lat, lon=track.lon, reach=reach)
         history = history.isel(self.stencil.columns)
+        if history.sizes.get("column") == 1:  # a point, as for a model that was fitted on it
+            history = history.squeeze("column")
         self._history = compute(history, "Reading") if is_lazy(history) else history
         window = BROAD_SEASON if for_cast else NARROW_SEASON
         self.outlook = Outlook(self._history.sound_speed, fitter, draws, seed, window)
@@ -97,8 +107,14 @@ class Predictor:
                 random=random,
             )
             prior.speed[station] += change
+            prior.undrawn[station] *= 1 - lasts[0] ** 2
             prior.extended[station, sighting.rows[0] : sighting.rows[-1] + 1] &= lasts[0] < 0.5
         return replace(prior, errors=errors)
+
+    def data_depth(self) -> float:
+        """How deep the record goes in any month, in the columns about the first station."""
+        seen = self._history.sound_speed.max("time").values.reshape(len(self._known), -1)
+        return float(self._known[np.isfinite(self.stencil.blend(seen)[0])][-1])
 
     def _smooth(
         self, time: pd.Timestamp, random: np.random.Generator
@@ -121,14 +137,30 @@ class Predictor:
         errors += extension_errors(self._depth, join, filled.share[own], len(errors), random)
         errors -= filled.speed[own]
         mean, normal = np.split(filled.speed.astype(float), 2)
-        for station, column in enumerate(mean):
-            errors[:, station] = with_slab(self._depth, column, errors[:, station])
+        variance = (errors**2).mean(0)
+        self._shape_mixed_layers(mean, errors, time)
+        undrawn = np.maximum(variance - (errors**2).mean(0), 0)
+        extended, held_below = np.isnan(speed[own]), filled.held_below[0]
         profiles = Profiles(
-            self._depth, mean, filled.salinity[own], normal, np.isnan(speed[own]), filled.held[0]
+            self._depth, mean, filled.salinity[own], normal, extended, undrawn, held_below
         )
         casts = provenance(self._history).get("sampling") == "casts"
         lacking = SCATTER_WITHIN_CRUISE if casts and self.outlook.basis(time) != "record" else 1.0
         return profiles, errors, lacking
+
+    def _shape_mixed_layers(self, mean: Floats, errors: Floats, time: pd.Timestamp) -> None:
+        """Change `errors` in place. A draw takes the same past month at every station."""
+        for station, column in enumerate(mean):
+            errors[:, station] = with_slab(self._depth, column, errors[:, station])
+        past, shares = self.outlook.precedents(time)
+        if self.outlook.basis(time) == "record" or len(past) < FEWEST_PRECEDENTS:
+            return
+        past = interpolate(self._known, self.stencil.blend(past), self._depth)
+        chosen = np.random.default_rng([self._seed, 2]).choice(len(past), len(errors), p=shares)
+        for station, column in enumerate(mean):
+            errors[:, station] = with_past_layers(
+                self._depth, column, errors[:, station], past[:, station], chosen
+            )
 
     def _filled(self, speed: Floats, time: pd.Timestamp) -> Filled:
         """Salinity is that of the season: its own departures are worth a tenth of a m/s."""
@@ -136,9 +168,9 @@ class Predictor:
         usual = monthly_means(salinity.values, calendar_months(salinity))[time.month - 1]
         usual = self.stencil.blend(usual.reshape(len(self._known), -1))
         usual = np.tile(interpolate(self._known, usual, self._depth), (2, 1))
-        lat, lon = np.tile(self._track.lat, 2), np.tile(self._track.lon, 2)
+        lat, lon, sill = np.tile([self._track.lat, self._track.lon, self._track.sill], 2)
         month = np.full(len(lat), month_of_year(time.to_datetime64()))
-        return fill(self._depth, speed, usual, lat=lat, lon=lon, month=month)
+        return fill(self._depth, speed, usual, lat=lat, lon=lon, month=month, sill=sill)
 
 
 def _sighting(cast: xr.Dataset, depth: Floats, coarse: Floats, expected: Floats) -> Sighting:

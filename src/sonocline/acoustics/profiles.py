@@ -32,7 +32,8 @@ class Profiles:
         salinity: Practical salinity.
         normal: The climatology's sound speed.
         extended: Whether a row lies beyond the data.
-        held: Whether the first station's last values were held, and not blended into the atlas.
+        undrawn: Variance that the draws lost when their mixed layers were shaped.
+        held_below: The depth under which the first station's values are held, if they are.
         errors: Draws of the error, on `(draw, station, depth)`, if it is known.
     """
 
@@ -41,17 +42,24 @@ class Profiles:
     salinity: Floats
     normal: Floats
     extended: Mask
-    held: bool = False
+    undrawn: Floats
+    held_below: float = np.inf
     errors: Floats | None = None
 
     def at(self, levels: Floats) -> "Profiles":
         """The same profiles on other levels."""
-        speed, salinity, normal, beyond = (
-            interpolate(self.depth, values, levels)
-            for values in (self.speed, self.salinity, self.normal, self.extended.astype(float))
+        fields = self.speed, self.salinity, self.normal, self.extended.astype(float), self.undrawn
+        speed, salinity, normal, beyond, undrawn = (
+            interpolate(self.depth, values, levels) for values in fields
         )
         errors = None if self.errors is None else interpolate(self.depth, self.errors, levels)
-        return Profiles(levels, speed, salinity, normal, beyond > 0, self.held, errors)
+        return Profiles(
+            levels, speed, salinity, normal, beyond > 0, undrawn, self.held_below, errors
+        )
+
+    def spread(self) -> Floats:
+        """The RMS error, which sets the band."""
+        return np.sqrt((np.asarray(self.errors) ** 2).mean(0) + self.undrawn)
 
     def dataset(self, track: Track, time: pd.Timestamp, level: float) -> xr.Dataset:
         """The profiles down to the floor, on `(depth, station)`, or on `depth` for one station."""
@@ -59,7 +67,7 @@ class Profiles:
         place = {"depth": cut.depth, "lat": track.lat[:, None], "lon": track.lon[:, None]}
         speeds = {"": (cut.speed, ""), "_climatology": (cut.normal, ", climatology")}
         if cut.errors is not None:
-            half, band = half_width(level) * cut.errors.std(0), f"end of the {100 * level:g}% band"
+            half, band = half_width(level) * cut.spread(), f"end of the {100 * level:g}% band"
             speeds["_lower"] = cut.speed - half, f", lower {band}"
             speeds["_upper"] = cut.speed + half, f", upper {band}"
             speeds["_draws"] = cut.speed + cut.errors, ", draws"
@@ -98,7 +106,7 @@ def from_atlas(track: Track, time: pd.Timestamp, depth: Floats = LEVELS) -> Prof
     temperature, salinity = atlas_water(depth, lat=track.lat, lon=track.lon, month=month)
     lat, lon = track.lat[:, None], track.lon[:, None]
     speed = sound_speed(temperature=temperature, salinity=salinity, depth=depth, lat=lat, lon=lon)
-    return Profiles(depth, speed, salinity, speed, np.zeros(speed.shape, bool))
+    return Profiles(depth, speed, salinity, speed, np.zeros(speed.shape, bool), 0 * speed)
 
 
 def from_cast(track: Track, time: pd.Timestamp, cast: xr.Dataset) -> Profiles:
@@ -110,7 +118,8 @@ def from_cast(track: Track, time: pd.Timestamp, cast: xr.Dataset) -> Profiles:
         for values in (cast.sound_speed.values, salinity_of(cast).values)
     )
     month = month_of_year(cast.time.values).reshape(1)
-    filled = fill(depth, speed, salinity, lat=track.lat[:1], lon=track.lon[:1], month=month)
+    lat, lon = track.lat[:1], track.lon[:1]
+    filled = fill(depth, speed, salinity, lat=lat, lon=lon, month=month, sill=track.sill[0])
     atlas = from_atlas(track, time, depth)
     left = np.array([[lasting(days=0, km=km)[0]] for km in track.range])
     return replace(
@@ -118,5 +127,5 @@ def from_cast(track: Track, time: pd.Timestamp, cast: xr.Dataset) -> Profiles:
         speed=atlas.speed + left * (filled.speed - atlas.speed[0]),
         salinity=(atlas.salinity + left * (filled.salinity - atlas.salinity[0])).clip(0),
         extended=np.isnan(speed) | (track.range[:, None] > 0),
-        held=bool(filled.held[0]),
+        held_below=filled.held_below[0],
     )

@@ -1,5 +1,6 @@
 """Which columns of a record serve each station of a track, and with what weights."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from sonocline.acoustics.column import label
 from sonocline.atlas.floor import unit_vectors
 from sonocline.conventions import Floats, Integers, distance_km, place_label, wrap_longitude
 from sonocline.errors import InputError
+from sonocline.models.fitted import FittedModel
 
 # How far a lone column or a line of stations reaches, in km: past the corner of a 1° cell.
 REACH = 100.0
@@ -67,6 +69,28 @@ def stencil(record: xr.Dataset, *, lat: Floats, lon: Floats, reach: float = REAC
     where = np.unravel_index(used, shape) if space else ()
     columns = {dim: xr.Variable("column", i) for dim, i in zip(space, where, strict=True)}
     return Stencil(columns, weights, farthest)
+
+
+def model_for(model: FittedModel, history: xr.DataArray) -> FittedModel:
+    """The part of a model of a whole region that was fitted on the columns of `history`."""
+    fitted, grid = model.dataset, json.loads(model.dataset.attrs["grid"])
+    space = [dim for dim in grid if dim not in ("depth", "column")]
+    if not space or "lat" not in fitted.coords or "lat" not in history.coords:
+        return model
+    if not model.model.columnwise:
+        raise InputError(
+            f"the model {fitted.attrs['model']} takes its region whole, and a profile reads only a "
+            "few columns: use another model, or write one column of its forecast"
+        )
+    places = (x.variable for x in (history.lat, history.lon, fitted.lat, fitted.lon))
+    away = xr.apply_ufunc(lambda a, b, c, d: distance_km(lat=a, lon=b, to_lat=c, to_lon=d), *places)
+    if (away.min(space) > 1).any():
+        raise InputError(
+            "the model was not fitted on the columns about that place: "
+            "choose a place inside its region, or leave the model out"
+        )
+    sizes = json.dumps({"depth": grid["depth"], **history.lat.sizes})
+    return FittedModel(model.model, fitted.isel(away.argmin(space)).assign_attrs(grid=sizes))
 
 
 def _bilinear(record: xr.Dataset, lat: Floats, lon: Floats) -> tuple[Integers, Floats]:

@@ -85,7 +85,7 @@ def describe_swaths(survey: xr.Dataset) -> list[str]:
     """The depth error and the S-44 swaths, as lines to print."""
     shown = survey.depth_error.sel(angle=[0, 30, 45, 60, 70])
     errors = ", ".join(
-        f"{error:.2f} m at {angle:g}°" if np.isfinite(error) else f"no echo at {angle:g}°"
+        f"{error:z.2f} m at {angle:g}°" if np.isfinite(error) else f"no echo at {angle:g}°"
         for angle, error in zip(shown.angle.values, shown.values, strict=True)
     )
     name = shown.long_name.capitalize()

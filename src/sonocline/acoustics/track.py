@@ -1,10 +1,12 @@
 """Where a profile or a section lies, and the sea floor under it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import xarray as xr
 
+from sonocline.acoustics.basins import sill_depth
 from sonocline.acoustics.column import check_position, checked_bottom, floor_under
 from sonocline.atlas.floor import sea_floor, unit_vectors
 from sonocline.conventions import EARTH_RADIUS_KM, Floats, distance_km, place_label, wrap_longitude
@@ -40,6 +42,12 @@ class Track:
     def deepest(self) -> float:
         """The depth that the profiles must reach."""
         return float(self.bottom.max() if self.floor is None else self.floor.max())
+
+    @cached_property
+    def sill(self) -> Floats:
+        """The depth of the sill that closes each station in, or infinity."""
+        places = zip(self.lat, self.lon, strict=True)
+        return np.array([sill_depth(lat=lat, lon=lon) for lat, lon in places])
 
 
 def spot(*, lat: float, lon: float, bottom: float | None, sounded: float = 0.0) -> Track:

@@ -51,7 +51,7 @@ def profile(
 ) -> None:
     """Make a full-depth profile for a place and date, for a sounder or for Bellhop."""
     import sonocline
-    from sonocline.export.formats import options_for
+    from sonocline.export.formats import options_for, showing_draws
 
     options.allow_local_models(model)
     with options.running(output, keep=[*(data or []), cast]):
@@ -73,7 +73,7 @@ def profile(
             seed=seed,
             **reading,
         )
-        options.deliver(result, output, **export)
+        options.deliver(showing_draws(result) if draws else result, output, **export)
 
 
 def _file_or_number(text: str | None) -> str | float | None:

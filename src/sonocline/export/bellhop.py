@@ -26,7 +26,7 @@ RANGE_IN_DEPTHS = 20
 def bellhop(
     water: xr.Dataset,
     *,
-    frequency: float = 200.0,
+    frequency: float | None = None,
     source_depth: float | None = None,
     bottom: float | None = None,
 ) -> dict[str, list[str]]:
@@ -34,7 +34,7 @@ def bellhop(
 
     Args:
         water: One profile, or a section from `profile(to=...)`.
-        frequency: Hz.
+        frequency: Hz. By default the one that the profile was made for, or else 200.
         source_depth: Metres. By default 50, or half-way down in shallow water.
         bottom: Metres, for one profile. By default its own, or else ETOPO's.
     """
@@ -57,6 +57,9 @@ def bellhop(
     source_depth = min(50.0, floor / 2) if source_depth is None else source_depth
     if not 0 < source_depth < floor:
         raise InputError(f"a source at {source_depth:g} m is not in the water: give 0 to {floor:g}")
+    if frequency is None:
+        own = water.coords.get("frequency", np.array([]))
+        frequency = own.item() if own.size == 1 else 200.0
     if not 0 < frequency < np.inf:
         raise InputError(f"the frequency cannot be {frequency:g}: give a positive number of Hz")
     notify(SEABED_NOTE)

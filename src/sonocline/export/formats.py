@@ -16,7 +16,7 @@ from sonocline.errors import InputError
 from sonocline.export import sounders
 from sonocline.export.bellhop import bellhop
 from sonocline.io.atomic import replacing
-from sonocline.models.fitted import require_whole
+from sonocline.models.checks import require_whole
 
 # From the water and the options to the lines of each file by suffix, "" being the main file.
 Render: TypeAlias = Callable[..., dict[str, list[str]]]
@@ -32,6 +32,13 @@ def options_for(
     run = {"frequency": frequency, "source_depth": source_depth} if suffix == ".env" else {}
     given = {name: value for name, value in run.items() if value is not None}
     return given | ({"draws": draws} if suffix in WRITERS else {})
+
+
+def showing_draws(profile: xr.Dataset) -> xr.Dataset:
+    """`profile`, if it has draws, marked so that a table of it holds them too."""
+    if DRAWS not in profile:
+        raise InputError("the profile has no draws to export: make it from data")
+    return profile.assign_attrs(table=DRAWS)
 
 
 def _write(
@@ -67,8 +74,7 @@ def _write(
 
 
 def _versions(water: xr.Dataset, path: Path, draws: int) -> Iterator[tuple[Path, xr.Dataset]]:
-    if draws and DRAWS not in water:
-        raise InputError(f"{path}: the profile has no draws to export: make it from data")
+    water = showing_draws(water) if draws else water
     require_whole(draws, "the number of draws to export", 0, water.sizes.get("draw", 0))
     mean = water.drop_dims("draw", errors="ignore")
     yield path, mean
@@ -92,6 +98,11 @@ def _caris(water: xr.Dataset) -> dict[str, list[str]]:
 
 
 def _stamped(water: xr.Dataset) -> xr.Dataset:
+    if "floor" in water.variables and "station" in water.dims:
+        raise InputError(
+            "this format holds one profile, not a section: write .env, .svp, .nc or .csv, "
+            "or leave out --to"
+        )
     column = one_column(water)
     for name, option in {"lat": "lat", "lon": "lon", "time": "date"}.items():
         if name not in column.variables or column[name].isnull():

@@ -24,7 +24,7 @@ def kongsberg(column: xr.Dataset) -> list[str]:
     full = to_full_depth(column, DEEPEST).sel(depth=slice(DEEPEST))
     body = rows(full, "{:.2f} {:.2f}", KONGSBERG_ROWS)
     source = "SONOCLINE_SIMULATED" if is_simulated(column) else "SONOCLINE"
-    header = f"{time:%Y%m%d%H%M} {lat:.8f} {lon:.8f} -1 0 0 {source} M {len(body):04d}"
+    header = f"{time:%Y%m%d%H%M} {lat:.7f} {lon:.7f} -1 0 0 {source} M {len(body):04d}"
     return [f"( SoundVelocity  1.0 0 {header} )", *body]
 
 

@@ -1,6 +1,7 @@
 """One cast out of whatever the user gave: a file, an array or a number."""
 
 import numbers
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,9 @@ def cast_for(
             [float(source)], {"depth": [0.0]}, attrs={"source": "the surface value"}
         )
     if not isinstance(source, xr.Dataset | xr.DataArray):
-        source = read_casts(source, **(reading or {}))
+        name, source = source, read_casts(source, **(reading or {}))
+        if isinstance(name, str | PathLike):  # a saved profile names the record that it came from
+            source.attrs["source"] = str(name)
     casts = as_water(source)
     if casts.sound_speed.sizes.get("cast", 1) > 1:
         count, casts = casts.sizes["cast"], casts.isel(cast=_most_telling(casts, lat, lon, time))
@@ -51,7 +54,7 @@ def separation(cast: xr.Dataset, *, lat: float, lon: float, time: pd.Timestamp) 
     days = abs(time - pd.Timestamp(cast.time.values[()])) / pd.Timedelta(days=1)
     km = cast_distance(cast, lat=lat, lon=lon)
     return {key: value for key, value in provenance(cast).items() if key == "simulated"} | {
-        "cast": provenance(cast).get("source", "the cast"),
+        "cast": cast.attrs.get("source", "the cast"),
         "cast_depth": float(cast.depth[-1]),
         "cast_age_days": days,
         "cast_distance_km": km,

@@ -4,11 +4,12 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
 from sonocline.acoustics.column import DRAWS, as_water, check_position, label, parse_date
-from sonocline.acoustics.features import acoustic_features, describe_features
+from sonocline.acoustics.features import SONAR_FREQUENCIES, acoustic_features, describe_features
 from sonocline.acoustics.prediction import Predictor
 from sonocline.acoustics.profiles import from_atlas, from_cast
 from sonocline.acoustics.stencil import REACH
@@ -21,7 +22,8 @@ from sonocline.errors import InputError, choose
 from sonocline.io.reader import read
 from sonocline.limits import require_memory
 from sonocline.models.base import Model
-from sonocline.models.fitted import FittedModel, require_level, require_whole
+from sonocline.models.checks import require_level, require_whole
+from sonocline.models.fitted import FittedModel
 from sonocline.models.history import provenance
 from sonocline.workflows.casts import cast_distance, cast_for, separation
 from sonocline.workflows.forecast import fitted_model
@@ -74,7 +76,7 @@ def profile(
         draws: How many possible profiles to keep in the result.
         frequency: Hz, for absorption. By default the usual sonar bands.
         draft: The depth of the sounder's transducer in metres.
-        model: As for `forecast`. One that is already fitted must be of a single column.
+        model: As for `forecast`. One that is already fitted must treat each column on its own.
         settings: The model's own settings.
         seed: Fixes the draws.
         **reading: Options of `read`.
@@ -83,7 +85,7 @@ def profile(
         On `depth`: `sound_speed` with `_lower`, `_upper`, `_draws` and `_climatology`;
         `temperature`, `salinity` and `extended`. Beside them `bottom`, and all that
         `acoustic_features` and `depth_error` return. A section has `station` after `depth`, a
-        `range` in km and a `floor`; its features and depth error are those at its start.
+        `range` in km and a `floor`; its features are on `station`, its depth error at its start.
     """
     require_level(level)
     require_whole(draws, "the number of draws", 0, MOST_DRAWS)
@@ -100,7 +102,7 @@ def profile(
         lat, lon, _ = _defaults(data, lat, lon, time)
     if lat is None or lon is None or time is None:
         missing = "--date" if time is None else "--lat and --lon"
-        raise InputError(f"the profile needs {missing}: give it, or a cast that has its own")
+        raise InputError(f"the profile needs {missing}, or a cast that has its own")
     if cast is not None:
         cast, time = _stamped(cast, lat, lon, time)
     track = _track(lat, lon, bottom, to, cast)
@@ -127,7 +129,8 @@ def profile(
             _require_open_ocean(track)
         profiles, attrs = from_atlas(track, time), {"basis": "atlas", "source": SOURCE}
 
-    attrs["extension"] = "held" if profiles.held else "atlas"
+    if np.isfinite(profiles.held_below):
+        attrs["held_below"] = profiles.held_below
     attrs["bottom_source"] = track.source
     if cast is not None:
         attrs |= separation(cast, lat=lat, lon=lon, time=time)
@@ -141,9 +144,11 @@ def profile(
 
 def _assessed(plan: xr.Dataset, frequency: float | None, draft: float, draws: int) -> xr.Dataset:
     """Add the features, the depth error and the summary, and keep only `draws` draws."""
-    start = plan.isel(station=0, missing_dims="ignore").drop_dims("floor_range", errors="ignore")
-    features = acoustic_features(start, frequency=frequency)
-    lines, found = describe_features(features), [features]
+    columns = plan.drop_dims("floor_range", errors="ignore")
+    hertz = SONAR_FREQUENCIES if frequency is None else frequency
+    features = acoustic_features(columns, frequency=hertz)
+    start, its_features = (x.isel(station=0, missing_dims="ignore") for x in (columns, features))
+    lines, found = describe_features(its_features), [features]
     if DRAWS in plan:
         survey = depth_error(start, draft=draft)
         lines, found = describe_swaths(survey) + lines, [features, survey.drop_vars("bottom")]
@@ -164,7 +169,7 @@ def _record(data: Any, reading: dict[str, Any]) -> xr.Dataset:
     if made or "climatology" in record.attrs:
         raise InputError(
             f"{label(record)} is a forecast or a climatology, not a record: give the observed "
-            "months, or pass one of its profiles as the cast"
+            "months, with --model FILE to use a saved model on them"
         )
     return record
 
@@ -209,9 +214,9 @@ def _track(lat: float, lon: float, bottom: float | None, to: Any, cast: xr.Datas
 def _require_open_ocean(track: Track) -> None:
     lat, lon = (xr.DataArray(values, dims="station") for values in (track.lat, track.lon))
     reasons = {
+        "is in a sea that the atlas leaves out": ~covered(lat=lat, lon=lon),
         "is on a shelf": sea_floor(lat=lat, lon=lon) < SHELF,
         f"is within {COAST:g} km of land": distance_to_land(lat=lat, lon=lon) < COAST,
-        "is in a sea that the atlas leaves out": ~covered(lat=lat, lon=lon),
     }
     for reason, refused in reasons.items():
         if refused.any():
@@ -227,9 +232,11 @@ def _standing(predictor: Predictor, time: pd.Timestamp) -> dict[str, Any]:
     outlook = predictor.outlook
     attrs = {
         "basis": outlook.basis(time),
+        "other_month": outlook.other_basis(time),
         "last_observed": month_label(month_start(outlook.last_observed)),
         "lead": outlook.lead(time),
         "data_distance_km": round(predictor.stencil.farthest, 1),
+        "data_depth": predictor.data_depth(),
     }
     if outlook.lead(time) > 0:
         model = outlook.model

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from sonocline.atlas.climatology import covered, nominal_caveat
 from sonocline.conventions import place_label
 from sonocline.verify.summary import SIMULATED
 
@@ -35,10 +36,12 @@ def summarise(plan: xr.Dataset, assessment: list[str]) -> str:
 
 def _basis(plan: xr.Dataset) -> str:
     if plan.basis == "atlas":
-        return "the bundled atlas (Levitus climatology), not a forecast"
+        return f"the bundled atlas (Levitus climatology{_caveat(plan)}), not a forecast"
     if plan.basis == "cast":
         return "the cast, extended"
     last = f"the last observed month is {plan.last_observed}"
+    if plan.basis == "record" and plan.other_month != "record":
+        return f"the record, interpolated towards the adjoining month's {plan.other_month}; {last}"
     if plan.basis == "record":
         return f"the record itself, not a forecast; {last}"
     if plan.basis == "forecast":
@@ -49,6 +52,12 @@ def _basis(plan: xr.Dataset) -> str:
         f"the record's climatology with a wider band, as lead {plan.lead} is beyond the "
         f"{plan.validated_leads} months that were validated; {last}"
     )
+
+
+def _caveat(plan: xr.Dataset) -> str:
+    foreign = not covered(lat=plan.lat, lon=plan.lon).all()
+    nominal = nominal_caveat(lat=plan.lat.values, lon=plan.lon.values)
+    return nominal or ", which has no water here but that of the nearest sea" * foreign
 
 
 def _cast(plan: xr.Dataset) -> list[str]:
@@ -66,7 +75,11 @@ def _cast(plan: xr.Dataset) -> list[str]:
 
 def _seabed(plan: xr.Dataset) -> list[str]:
     if "floor" not in plan:
-        return [f"The floor is at {float(plan.bottom):.0f} m ({plan.bottom_source})."]
+        lines = [f"The floor is at {float(plan.bottom):.0f} m ({plan.bottom_source})."]
+        deepest = plan.attrs.get("data_depth", 0)
+        if plan.bottom_source == "ETOPO" and deepest > 1.05 * plan.bottom:
+            lines.append(f"The data go on to {deepest:.0f} m: give --bottom if the water does too.")
+        return lines
     floor = plan.floor.values
     return [
         f"The seabed is assumed to be ETOPO's: {floor[0]:.0f} m deep at the start, {floor[-1]:.0f} "
@@ -93,9 +106,12 @@ def _extension(start: xr.Dataset) -> list[str]:
     if extended[0]:
         lines.append(f"Above {known[0]:.4g} m it is extended to the surface.")
     if extended[-1]:
-        how = "by blending into the atlas"
-        if start.extension == "held":
+        how = f"by blending into the atlas{_caveat(start)}"
+        held = start.attrs.get("held_below", np.inf)
+        if held <= known[-1]:
             how = "by holding the last temperature and salinity, as the atlas is other water"
+        elif held < depth[-1]:
+            how += f", and held under {held:.0f} m, the sill of a closed basin in ETOPO"
         lines.append(f"Below {known[-1]:.4g} m it is extended {how}.")
     return [" ".join(lines)] if lines else []
 
