@@ -65,7 +65,7 @@ def fit_cycle(values: Floats, months: Integers) -> Cycle:
 
 
 def widened(table: Floats, scale: Floats) -> Floats:
-    """The cycle to expect after the fitted years: in a warming sea, most cycles grow.
+    """The cycle to expect after the fitted years, as most grew in the validation records.
 
     The change stays under a tenth of the anomaly's scale, so it costs little where it is wrong.
     """
