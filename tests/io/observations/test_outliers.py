@@ -25,6 +25,12 @@ def test_a_heat_wave_an_eddy_and_a_plume_stay(history_of, station):
     assert history_of(table).dropped == ""
 
 
+def test_an_inflow_to_the_baltic_stays(history_of, station):
+    table = station(depths=(0, 50, 100, 240), lat=57.3, lon=20)
+    table["salinity"] = 7 + table.depth * np.where(table.time > "2005", 7, 5) / 240
+    assert history_of(table).dropped == ""
+
+
 def test_casts_of_another_sea_are_not_judged_by_this_one(casts_of, station):
     table = station()
     table.loc[table.time == "2006-03-15", ["lat", "temperature", "salinity"]] = 60, 4, 35

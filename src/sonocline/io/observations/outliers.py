@@ -12,6 +12,7 @@ from sonocline.io.observations.casts import Casts, mean_by
 from sonocline.io.observations.levels import STANDARD_LEVELS
 from sonocline.io.observations.report import Report
 from sonocline.io.observations.screening import reject
+from sonocline.seawater.place import STANDARD_SALINITY
 
 # The least departure that is gross, at depths in m. It leaves room for heat waves and plumes.
 LEAST_MARGIN = {
@@ -23,6 +24,7 @@ SAME_SEASON: Integers = np.add.outer(np.arange(12, 181, 12), [-1, 0, 1]).ravel()
 RECENT: Integers = np.arange(1, 25)  # months back, while there are too few years
 ENOUGH_MONTHS = 9
 HEAVE = 0.3  # an eddy or an El Niño moves water up or down by this share of its depth, and 10 m
+INFLOW_SHARE = 0.15  # of ocean water, which one inflow may mix into a brackish basin
 FALSE_CAST_SHARE = 0.1
 
 _BAND_EDGES = (STANDARD_LEVELS[1:] + STANDARD_LEVELS[:-1]) / 2
@@ -79,6 +81,8 @@ def _outlying(name: str, values: Floats, cell: Integers, shape: tuple[int, int])
     low, high = _deciles(means, SAME_SEASON)
     low, high = np.where(np.isnan(low), _deciles(means, RECENT), (low, high))
     margin = np.maximum(2 * (high - low), np.interp(STANDARD_LEVELS[:bands], *LEAST_MARGIN[name]))
+    if name == "salinity":
+        margin += INFLOW_SHARE * np.maximum(STANDARD_SALINITY - high, 0)
     low, high = _heaved(low, np.fmin) - margin, _heaved(high, np.fmax) + margin
     return (values < low.ravel()[cell]) | (values > high.ravel()[cell])
 
