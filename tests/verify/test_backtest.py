@@ -53,13 +53,14 @@ def test_crps_matches_that_of_a_large_ensemble():
     assert normal_crps(np.array(-1.5), np.array(2.0)) == pytest.approx(float(expected), rel=0.01)
 
 
-def test_the_confidence_interval_covers_the_true_skill_of_correlated_errors(red_noise):
+@pytest.mark.parametrize("months", [60, 200])
+def test_the_confidence_interval_covers_the_true_skill_of_correlated_errors(red_noise, months):
     def errors(seed):
-        noise = red_noise(months=200, memory=0.6, depths=1, seed=seed, station=range(600))
+        noise = red_noise(months=months, memory=0.6, depths=1, seed=seed, station=range(600))
         return (noise - 1500 - 5 * np.cos(noise.time.dt.month * np.pi / 6)).values
 
     _, lower, upper = skill(0.5 * errors(0) ** 2, errors(1) ** 2)
-    assert 0.83 < np.mean((lower < 0.5) & (upper > 0.5)) < 0.95
+    assert 0.86 < np.mean((lower < 0.5) & (upper > 0.5)) < 0.95
 
 
 def test_intervals_hold_their_share_of_red_noise(red_noise):

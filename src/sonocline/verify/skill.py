@@ -7,6 +7,7 @@ year (Politis and Romano's circular bootstrap), and the same resamples serve eve
 from functools import cache
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from sonocline.conventions import Floats
 
@@ -30,22 +31,34 @@ def skill(squared: Floats, reference: Floats) -> Floats:
         ours, theirs = (
             np.moveaxis(x[:checked, lead], 0, -1) @ weights for x in (squared, reference)
         )
-        scores = 1 - ours / np.where(theirs > 0, theirs, np.nan)
-        result[0, lead] = scores[..., 0]
+        ratios = ours / np.where(theirs > 0, theirs, np.nan)
+        ratio = ratios[..., 0]
+        result[0, lead] = 1 - ratio
         if checked >= 4:
-            result[1:, lead] = _ends(scores[..., 1:])
+            reach = _ends(ratios[..., 1:])[::-1] / np.where(ratio > 0, ratio, 1)
+            result[1:, lead] = 1 - ratio * reach ** _widening(checked)
     return result
 
 
 @cache
 def resamples(origins: int) -> Floats:
     """How often each origin is drawn, on `(resample, origin)`."""
-    block = int(np.clip(origins // 4, 1, BLOCK_MONTHS))
+    block = _block(origins)
     starts = np.random.default_rng(0).integers(origins, size=(RESAMPLES, -(-origins // block), 1))
     drawn = (starts + np.arange(block)).reshape(RESAMPLES, -1)[:, :origins] % origins
     counts = np.zeros((RESAMPLES, origins), np.float32)
     np.add.at(counts, (np.arange(RESAMPLES)[:, None], drawn), 1)
     return counts
+
+
+def _block(origins: int) -> int:
+    return int(np.clip(origins // 4, 1, BLOCK_MONTHS))
+
+
+def _widening(origins: int) -> float:
+    """A bootstrap of a few blocks is too narrow, as a normal interval is beside Student's."""
+    blocks, upper = origins / _block(origins), (1 + CONFIDENCE) / 2
+    return float(np.sqrt(blocks / (blocks - 1)) * stdtrit(blocks - 1, upper) / ndtri(upper))
 
 
 def _ends(scores: Floats) -> Floats:
