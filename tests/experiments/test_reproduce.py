@@ -18,9 +18,10 @@ def stems(folder):
     return {path.stem.split("_")[0] for path in folder.iterdir()}
 
 
+@pytest.mark.usefixtures("untimed")
 def test_the_first_study_over_a_region(ocean, tmp_path, capsys):
     pytest.importorskip("torch")
-    data = ocean(lat=(24.5, 25.5), lon=(169.5, 170.5))
+    data = ocean(lat=(24.5, 25.5), lon=(169.5, 170.5), levels=[0, 16, 32])
     result = sonocline.reproduce("sta-convlstm", data, tmp_path, quick=True, settings=TINY)
     assert capsys.readouterr().err.startswith("Expected time")
     figures = {f"fig{number:02}" for number in (2, 8, 9, 10, 11, 12)}
@@ -50,6 +51,7 @@ def test_the_full_first_study_has_four_folds_and_a_spread(ocean, tmp_path, capsy
     assert "over 2 seeds" in result.attrs["summary"]
 
 
+@pytest.mark.usefixtures("untimed")
 def test_the_second_study_scores_one_month_and_a_backtest(ocean, tmp_path):
     pytest.importorskip("torch")
     data, name = ocean(lat=(13.5, 22.5), lon=(126.5, 135.5), spacing=3), "cnn-bilstm-attention"
@@ -74,7 +76,8 @@ def test_the_second_study_scores_one_month_and_a_backtest(ocean, tmp_path):
     np.testing.assert_allclose(layers, [by_layer.max(), by_layer.min(), by_layer.mean()], atol=1e-3)
 
 
-def test_the_third_study_finds_a_planted_boundary(ocean, tmp_path):
+def test_the_third_study_finds_a_planted_boundary(ocean, tmp_path, monkeypatch):
+    monkeypatch.setattr("sonocline.experiments.outlooks.DRAWS", 5)
     data = ocean(lat=(-17.5, -14.5), lon=(66.5, 69.5), months=48, levels=slice(14))
     steep = 1 + 9 * (data.lon < 68)  # 0.05 and 0.5 °C/m
     planted = 20 - steep * np.tanh((data.depth - 60) / 20) + 0.01 * data.temperature
@@ -90,6 +93,7 @@ def test_the_third_study_finds_a_planted_boundary(ocean, tmp_path):
     assert 67.5 < np.array(outlines[-1][0][0])[:, 0].max() < 68.5
 
 
+@pytest.mark.usefixtures("untimed")
 def test_nothing_of_the_test_months_reaches_a_fit(ocean, tmp_path):
     pytest.importorskip("torch")
     data, errors = ocean().sound_speed, []
@@ -116,13 +120,29 @@ def test_only_the_papers_own_data_make_a_reproduction(
     # A baseline under the network's name runs the full study in no time.
     monkeypatch.setitem(registry.MODELS, "sta-convlstm", PERSISTENCE)
     monkeypatch.setitem(registry._NAMES, PERSISTENCE, "sta-convlstm")
-    data = ocean(product, months=234).assign_attrs({"simulated": "true"} if simulated else {})
+    data = ocean(product, months=234, levels=slice(None))
+    data = data.assign_attrs({"simulated": "true"} if simulated else {})
     result = sonocline.reproduce("sta-convlstm", data, tmp_path, models="sta-convlstm", quick=quick)
     summary, table = result.attrs["summary"], pd.read_csv(tmp_path / "table2_models.csv")
     assert ("no reproduction" in summary) == (reproduction == "no")
     assert ("0.8978" in summary) == ("published_rmse" in table) == published
     assert ("SIMULATED" in summary) == ("simulated" in table) == simulated
     assert set(table.reproduction) == {reproduction}
+
+
+@pytest.mark.parametrize("study", ["sta-convlstm", "svr-thermocline"])
+def test_two_months_are_enough_to_test_on(ocean, tmp_path, study):
+    data = ocean("BOA-Argo").isel(time=slice(26))
+    summary = sonocline.reproduce(study, data, tmp_path, models="damped").attrs["summary"]
+    assert "2006-01 to 2006-02" in summary.splitlines()[0]
+    assert "no reproduction" in summary
+
+
+def test_a_history_that_ends_in_gaps_may_leave_nothing_to_test_on(ocean, tmp_path):
+    data = ocean().sound_speed
+    data[24:] = np.nan
+    with pytest.raises(sonocline.InputError, match="no profile to test on"):
+        sonocline.reproduce("sta-convlstm", data, tmp_path, models="damped")
 
 
 def test_published_depths_meet_the_levels_that_the_paper_calls_so():

@@ -17,11 +17,14 @@ def test_the_papers_box_point_and_years_are_cut_out(ocean):
     sites = find_sites(SECOND, data, {}, None)
     assert sites.region.sound_speed.shape == (228, 1, 10, 10)  # the paper's Table 1
     assert where(sites.point) == "22.5°N 122.5°E"
-    assert sites.departures == []
+    assert sites.departures == ["the levels are not BOA-Argo's 58"]
+    assert find_sites(SECOND, data, {}, 4).departures == sites.departures
+    coarse = data.isel(lat=slice(1, None, 3))  # with the same corners
+    assert "the region is not the paper's" in find_sites(SECOND, coarse, {}, 4).departures
 
 
 def test_a_point_outside_the_region_is_read_from_files(tmp_path):
-    write_boa(tmp_path, lat=(21.5, 22.5), lon=(122.5, 127.5), months=48)
+    write_boa(tmp_path, lat=(21.5, 22.5), lon=(122.5, 127.5), months=26)
     sites = find_sites(SECOND, tmp_path, {}, None)
     assert where(sites.region) == "21.5°N 126.5°E to 22.5°N 127.5°E"
     assert where(sites.point) == "22.5°N 122.5°E"
@@ -54,7 +57,7 @@ def test_the_third_paper_stays_above_500_m_and_runs_on_to_2019(ocean):
 
 
 def test_gaps_and_another_formula_are_departures(ocean):
-    data = ocean(months=234)
+    data = ocean(months=234, levels=slice(None))
     assert find_sites(FIRST, data, {"formula": "Medwin"}, None).departures == []
     data = data.where(data.time.dt.year != 2010)
     assert find_sites(FIRST, data, {"formula": "teos10"}, None).departures == [
@@ -75,7 +78,7 @@ def test_depths_shrink_to_fit_shallow_data(red_noise):
 
 
 def test_unfit_data_is_refused(ocean):
-    with pytest.raises(InputError, match="36 months, too short"):
-        find_sites(FIRST, ocean(months=36), {}, None)
+    with pytest.raises(InputError, match="25 months, too short"):
+        find_sites(FIRST, ocean().isel(time=slice(25)), {}, None)
     with pytest.raises(InputError, match="no temperature"):
         find_sites(THIRD, ocean().sound_speed, {}, None)

@@ -16,7 +16,8 @@ from sonocline.experiments.setup import Setup
 from sonocline.experiments.trials import trial
 from sonocline.models.base import Model
 from sonocline.models.baselines import BASELINES
-from sonocline.models.fitted import LEAD_ATTRIBUTES
+from sonocline.models.forecasts import LEAD_ATTRIBUTES
+from sonocline.models.history import FEWEST_MONTHS
 from sonocline.models.registry import build
 from sonocline.models.steps import verifying
 from sonocline.report.attention import attention
@@ -151,4 +152,10 @@ def until_last_profile(history: xr.DataArray) -> xr.DataArray:
     Both network papers show their last month, which in a record of casts may be empty.
     """
     counts = history.count(history.dims[1:]).values
-    return history[: np.flatnonzero(counts >= counts.max() / 2)[-1] + 1]
+    length = np.flatnonzero(counts >= counts.max() / 2)[-1] + 1
+    if length <= FEWEST_MONTHS:
+        raise InputError(
+            f"{history.attrs.get('source', 'the history')} has no profile to test on after its "
+            f"first {FEWEST_MONTHS} months: give a longer history"
+        )
+    return history[:length]

@@ -60,6 +60,7 @@ class Folder:
     written: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     tables: dict[str, xr.Dataset] = field(default_factory=dict)
+    printed: list[str] = field(default_factory=list)
 
     def add(self, exhibit: Exhibit) -> None:
         """Write one exhibit, and the summary so far."""
@@ -92,12 +93,11 @@ class Folder:
             table = beside(table, published)
         table = table.assign_attrs(self.attrs, caption=caption)
         self.tables[Path(exhibit.name).stem] = table
+        self.printed += [f"{caption}\n{as_text(table)}"] if caption else []
         write(table.assign(reproduction=self.attrs["reproduction"]), self.path / exhibit.name)
 
     def _summary(self) -> str:
-        shown = (table for table in self.tables.values() if table.caption)
-        tables = (f"{table.caption}\n{as_text(table)}" for table in shown)
-        return "\n\n".join(["\n".join([*self.findings, self.verdict]), *tables])
+        return "\n\n".join(["\n".join([*self.findings, self.verdict]), *self.printed])
 
     def _stamp(self) -> str:
         if self.attrs["reproduction"] == "yes":
@@ -137,10 +137,8 @@ def as_text(table: xr.Dataset) -> str:
     heads = [Column(Text(_heading(table[dim])), no_wrap=True) for dim in dims]
     cells = [[_label(value) for value in rows[dim]] for dim in dims]
     for name in names:
-        decimals, sd = (
-            table[name].attrs.get("decimals", 0),
-            rows.get(f"{name}_sd", rows[name] * np.nan),
-        )
+        decimals = table[name].attrs.get("decimals", 0)
+        sd = rows.get(f"{name}_sd", rows[name] * np.nan)
         form = "g" if name.startswith(PUBLISHED) else f".{decimals}f"
         cells.append([_number(value, s, form) for value, s in zip(rows[name], sd, strict=True)])
         heading = _heading(table[name])

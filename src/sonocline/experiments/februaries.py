@@ -75,11 +75,9 @@ def _fields(fields: dict[str, xr.Dataset], title: str, columns: int = 3) -> Figu
 def _numbered(section: xr.DataArray) -> xr.DataArray:
     """Stations may have names, which have no place on an axis."""
     section = section.squeeze()
-    return (
-        section.assign_coords(station=np.arange(section.sizes["station"]) + 1)
-        if "station" in section.dims
-        else section
-    )
+    if "station" not in section.dims:
+        return section
+    return section.assign_coords(station=np.arange(section.sizes["station"]) + 1)
 
 
 def _stacked(lines: dict[str, xr.DataArray]) -> xr.DataArray:

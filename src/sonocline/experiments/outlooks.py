@@ -21,8 +21,8 @@ from sonocline.workflows.thermocline import thermocline_forecast
 LEADS = 48
 DRAWS = 50
 METRES = 5
-# As measured on one core.
-SECONDS_A_DRAWN_VALUE, SECONDS_A_FINE_CELL, SECONDS_TO_TUNE = 5e-8, 2e-8, 1.0
+# CPU time on a core of an AMD EPYC.
+SECONDS_A_DRAWN_VALUE, SECONDS_A_FINE_CELL, SECONDS_TO_TUNE = 3e-8, 3e-8, 1.0
 
 
 def outlook(label: str, model: Model, training: xr.DataArray, rule: Definition, seed: int) -> Job:

@@ -158,5 +158,5 @@ POSITIONS_2 = [
 ]
 
 # Paper 3 gives its Table 1 as a picture. This is what its text says of that and of Fig. 7.
-SCORES_3 = "above 0.5, and higher in winter and summer"
+SCORES_3 = "an accuracy rate above 0.5, especially in winter and summer"
 WARMEST_3 = "the warmest water is 29 °C in 2018 and 28.7 °C in 2019"

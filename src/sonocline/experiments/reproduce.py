@@ -15,7 +15,7 @@ from sonocline.experiments.jobs import Job, Store
 from sonocline.experiments.papers import PAPERS, Paper
 from sonocline.experiments.setup import Setup
 from sonocline.experiments.sites import find_sites
-from sonocline.models.fitted import require_whole
+from sonocline.models.checks import require_whole
 from sonocline.models.history import provenance
 from sonocline.models.registry import class_name, model_class, setting_names
 
@@ -26,7 +26,7 @@ STUDIES = {
     "svr-thermocline": (svr_thermocline.study, 25),
 }
 MOST_SEEDS = 100
-FIGURE_SECONDS = 8  # to draw all of a study's figures
+FIGURE_SECONDS = 8  # to score and to draw
 LONG_SECONDS = 12 * 3600
 
 
@@ -125,7 +125,10 @@ def _other_data(attrs: dict[str, str]) -> str:
 def _verdict(reasons: list[str], is_boa: bool, point_alone: bool) -> str:
     if not reasons:
         part = ", at its point alone" * point_alone
-        return f"This is the paper's study on BOA-Argo{part}. Its figures stand beside ours."
+        return (
+            f"This is the paper's study{part}, on files whose names or layout are BOA-Argo's. "
+            "The paper's figures stand beside ours."
+        )
     shown = "stand beside ours, but are not comparable" if is_boa else "are left out"
     return f"This is no reproduction: {'; '.join(reasons)}. The paper's figures {shown}."
 

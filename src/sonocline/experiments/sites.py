@@ -7,22 +7,19 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from sonocline.conventions import (
-    month_number,
-    place_label,
-    wrap_longitude,
-)
+from sonocline.atlas.boa_layout import PRESSURES
+from sonocline.conventions import month_number, place_label, wrap_longitude
 from sonocline.errors import InputError
 from sonocline.experiments.papers import Paper
 from sonocline.experiments.places import column_at, km_from, nearest, space
 from sonocline.io.computing import compute, is_lazy
 from sonocline.io.reader import read
 from sonocline.limits import require_memory
-from sonocline.models.history import as_history, origin_of, provenance
+from sonocline.models.history import FEWEST_MONTHS, as_history, origin_of, provenance
 from sonocline.seawater.depth import depth_from_pressure
 from sonocline.seawater.speed import formula_name, sound_speed
 
-FEWEST_MONTHS = 48  # a window, months to train on after it, and months to validate and test on
+SHORTEST = FEWEST_MONTHS + 2  # to fit on, and then a January and a February to test on
 NEAR_KM = 60  # about half a BOA-Argo cell
 SLACK = 1e-3  # degrees
 
@@ -52,13 +49,16 @@ def find_sites(
     """
     formula = paper.formula and formula_name(reading.get("formula") or paper.formula)
     whole, single = _read(paper, source, reading | ({"formula": formula} if formula else {}))
+    is_papers_region = _fills(whole, paper)
     whole = _prepared(paper, _thinned(whole, most_across), formula)
     if single is not None:
         single = _prepared(paper, single, formula)
     if single is None or not _is_observed(single):
         single = column_at(whole, north=0.5, east=0.5)
     if not _is_observed(single):
-        raise InputError(f"{origin_of(whole)} has under 24 observed months: give a fuller history")
+        raise InputError(
+            f"{origin_of(whole)} has under {FEWEST_MONTHS} observed months: give a fuller history"
+        )
     region = whole if space(whole) else None
 
     departures = []
@@ -66,8 +66,11 @@ def find_sites(
         departures.append(f"the point is not the paper's {place_label(**paper.point)}")
     if region is None and not paper.point_alone:
         departures.append("there is no region")
-    if region is not None and not most_across and not _fills(region, paper):
+    if region is not None and not is_papers_region:
         departures.append("the region is not the paper's")
+    levels = np.count_nonzero(np.less_equal(PRESSURES, paper.deepest or np.inf))
+    if single.sizes["depth"] != levels:
+        departures.append(f"the levels are not BOA-Argo's {levels}")
     if not _spans(single, paper):
         departures.append(f"the data do not span the paper's {' to '.join(paper.period)}")
     elif gaps := _missing_months(single, paper):
@@ -135,10 +138,10 @@ def _prepared(paper: Paper, data: xr.Dataset, formula: str | None) -> xr.Dataset
     if _spans(data, paper):
         first, last = month_number(paper.period) - month_number(data.time.values[0])
         data = data.isel(time=slice(first, last + paper.run_on + 1))
-    if data.sizes["time"] < FEWEST_MONTHS:
+    if data.sizes["time"] < SHORTEST:
         raise InputError(
             f"{origin_of(data)} has {data.sizes['time']} months, too short a history for this "
-            f"study: give at least {FEWEST_MONTHS}"
+            f"study: give at least {SHORTEST}"
         )
     require_memory(20 * data.nbytes, what="the study", mend="choose a smaller box, or --quick")
     data = compute(data, "Reading") if is_lazy(data) else data
@@ -169,7 +172,7 @@ def _variable(paper: Paper) -> str:
 
 
 def _is_observed(column: xr.Dataset) -> bool:
-    return bool(next(iter(column.values())).notnull().any("depth").sum() >= 24)
+    return bool(next(iter(column.values())).notnull().any("depth").sum() >= FEWEST_MONTHS)
 
 
 def _spans(data: xr.Dataset, paper: Paper) -> bool:
@@ -181,8 +184,10 @@ def _missing_months(column: xr.Dataset, paper: Paper) -> int:
     return int(column[_variable(paper)].sel(time=slice(*paper.period)).isnull().all("depth").sum())
 
 
-def _fills(region: xr.Dataset, paper: Paper) -> bool:
-    """Whether a grid is the paper's region, to within half of BOA-Argo's cell at each side."""
-    ends = {name: region[name].values.ravel()[[0, -1]] for name in paper.region}
-    apart = np.concatenate([wrap_longitude(ends[name] - paper.region[name]) for name in ends])
-    return bool(np.abs(apart).max() <= 0.5 + SLACK)
+def _fills(data: xr.Dataset, paper: Paper) -> bool:
+    """Whether the data are the paper's region in cells of 1°, to half a cell at each side."""
+    return space(data) == ["lat", "lon"] and all(
+        np.allclose(np.diff(data[name]), 1, atol=SLACK)
+        and np.abs(wrap_longitude(data[name].values[[0, -1]] - ends)).max() <= 0.5 + SLACK
+        for name, ends in paper.region.items()
+    )

@@ -16,6 +16,7 @@ from sonocline.experiments.places import levels_like, months, where
 from sonocline.experiments.scores import COLUMNS, SCALED, described, typical, with_spread
 from sonocline.experiments.setup import Setup, Study
 from sonocline.io.water import VARIABLES
+from sonocline.models.history import FEWEST_MONTHS
 from sonocline.models.registry import model_class, setting_names
 from sonocline.report import style
 from sonocline.report.boxes import boxes
@@ -36,7 +37,7 @@ def study(setup: Setup) -> Study:
 
     def contest(data: xr.Dataset, entrants: dict[str, tuple[str, dict[str, int]]]) -> Contest:
         history = until_last_profile(data.sound_speed)
-        start = round(len(history) * (1 - TEST_SHARE))
+        start = max(round(len(history) * (1 - TEST_SHARE)), FEWEST_MONTHS)
         folds = ["latest"] if setup.quick or "validation" in setup.settings else _folds(start)
         models = {
             label: [setup.model(name, {"window": WINDOW, "validation": v}, **own) for v in folds]
@@ -76,10 +77,11 @@ def _by_model(point: Contest) -> Iterator[Exhibit]:
     table = with_spread(point.scores()[SCALED])
     yield Exhibit("table2_models.csv", table, caption, papers.MODELS_1, point.finding())
     yield Exhibit("fig09_profiles_by_model.png", _last_profiles(point, "by model"))
-    monthly = typical(point.scores(by=["time"]).rmse)[:, -BOXED_MONTHS:]
+    by_month = point.scores(by=["time"])[SCALED]
+    monthly = typical(by_month.rmse)[:, -BOXED_MONTHS:]
     title = f"RMSE of each month's profile, {months(monthly)}"
     yield Exhibit("fig10_monthly_rmse.png", boxes(monthly, "model", title=title))
-    yield Exhibit("fig10_monthly_rmse.csv", with_spread(point.scores(by=["time"])[SCALED]))
+    yield Exhibit("fig10_monthly_rmse.csv", with_spread(by_month))
     yield from point.attention("attention_point.png")
 
 

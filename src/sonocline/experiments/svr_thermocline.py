@@ -5,7 +5,7 @@ from functools import partial
 
 import xarray as xr
 
-from sonocline.conventions import month_label, month_number, month_start
+from sonocline.conventions import month_label, month_number, month_start, parse_month
 from sonocline.errors import InputError
 from sonocline.experiments import papers
 from sonocline.experiments.exhibits import Exhibit
@@ -42,10 +42,8 @@ def study(setup: Setup) -> Study:
         for name in dict.fromkeys([*setup.models, *BASELINES])
     }
 
-    shown, place = (
-        outlooks[setup.models[0]][0],
-        {k: float(setup.sites.point[k]) for k in PAPER.point},
-    )
+    shown = outlooks[setup.models[0]][0]
+    place = {name: float(setup.sites.point[name]) for name in PAPER.point}
     degrees = QUICK_DEGREES if setup.quick else DEGREES
     refined = partial(refinement, like=later[1], rule=rule, degrees=degrees, place=place)
     first = month_number(later.time.values[0])
@@ -59,7 +57,7 @@ def study(setup: Setup) -> Study:
         results = [[setup.store.result(job) for job in jobs] for jobs in outlooks.values()]
         forecasts = xr.combine_nested(results, ["model", "seed"], data_vars="all", join="override")
         forecasts = forecasts.assign_coords(model=list(outlooks))
-        yield from _checks(forecasts.isel(time=slice(12)), later[:12], rule)
+        yield from _checks(forecasts.sel(time=later.time[:12]), later[:12], rule)
         yield from _trend(forecasts, later, rule)
         observed, *ahead = (setup.store.result(job) for job in fine)
         yield from februaries(later[1], observed, ahead, rule, model=setup.models[0], place=place)
@@ -68,16 +66,17 @@ def study(setup: Setup) -> Study:
 
 
 def _checked_year(history: xr.DataArray) -> int:
-    """The January of the year to check: the paper's, or else the last whole one with a February."""
+    """The January of the year to check: the paper's, or else the last, whole if any is."""
     time, counts = history.indexes["time"], history.count(history.dims[1:]).values
-    januaries = [i for i in range(FEWEST_MONTHS, len(time) - 11) if time[i].month == 1]
+    januaries = [i for i in range(FEWEST_MONTHS, len(time) - 1) if time[i].month == 1]
     usable = [i for i in januaries if counts[i + 1] >= counts.max() / 2]
     if not usable:
         raise InputError(
-            f"{history.attrs.get('source', 'the history')} has no whole year to check, with an "
+            f"{history.attrs.get('source', 'the history')} has no year to check, with an "
             "observed February and two years before it: give a longer history"
         )
-    return next((i for i in usable if month_label(time[i + 11]) == PAPER.period[1]), usable[-1])
+    last = parse_month(PAPER.period[1])
+    return max(usable, key=lambda i: (time[i].year == last.year, i + 12 <= len(time), i))
 
 
 def _forecast_month(setup: Setup, job: Job, lead: int) -> xr.DataArray:
@@ -137,7 +136,8 @@ def presence_scores(
 def _finding(year: xr.Dataset, terms: str) -> str:
     if not year.observed:
         return (
-            f"No thermocline was observed at {terms}: try a lower one, as in --set threshold=0.05."
+            f"No thermocline was observed at {terms}, so F1 has nothing to score: "
+            "try a lower threshold, as in --set threshold=0.05."
         )
     f1 = year.f1.to_series()
     return (

@@ -12,8 +12,8 @@ from sonocline.models.base import Model
 from sonocline.models.fitted import fit
 from sonocline.models.registry import MODELS, build, class_name, setting_names, settings_of
 
-# Of fitting and forecasting one value of a history, as measured on one core.
-SECONDS_A_VALUE = {"svr": 8e-6, "auto": 3e-6}
+# CPU time to fit one value of a history and forecast 48 months, on a core of an AMD EPYC.
+SECONDS_A_VALUE = {"svr": 2.5e-6, "auto": 8e-7}
 OTHERS_SECONDS_A_VALUE = 3e-7
 
 
