@@ -90,3 +90,9 @@ def test_a_mistake_gives_one_line(command, boa, options, message):
     assert status == 1
     assert message in err
     assert err.count("\n") == 1
+
+
+def test_a_mixed_layer_without_its_method_is_named(command, boa):
+    status, _, err = command("thermocline", boa, "--mixed-layer", "-o", "layers.nc")
+    assert status == 2
+    assert "--mixed-layer" in err

@@ -1,6 +1,6 @@
 """`sonocline thermocline`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -37,8 +37,8 @@ def thermocline(
         bool, typer.Option("--all-layers", help="Give every layer, not only the main one.")
     ] = False,
     mixed_layer: Annotated[
-        str | None,
-        typer.Option(metavar="temperature|density", help="Add the mixed layer's depth."),
+        Literal["temperature", "density"] | None,
+        typer.Option(case_sensitive=False, help="Add the mixed layer's depth."),
     ] = None,
     refine: Annotated[
         float | None, typer.Option(metavar="DEGREES", help="Refine to this spacing, such as 0.01.")

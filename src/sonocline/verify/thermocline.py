@@ -50,7 +50,7 @@ def thermocline_scores(
         "recall": (tally.hits / tally.observed, "Thermocline: recall", "1"),
         "f1": (2 * tally.hits / (tally.forecast + tally.observed), "Thermocline: F1", "1"),
         "brier": (tally.brier / tally.cases, "Thermocline: Brier score", "1"),
-        "depth_mae": (tally.miss / tally.depths, "Thermocline: mean depth error (m)", "m"),
+        "depth_mae": (tally.miss / tally.depths, "Thermocline: mean absolute depth error (m)", "m"),
         "depth_rmse": (
             np.sqrt(tally.square / tally.depths),
             "Thermocline: RMS depth error (m)",
