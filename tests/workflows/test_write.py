@@ -78,3 +78,9 @@ def test_netcdf_holds_no_coordinate_variable_of_text(forecast, tmp_path):
     stored = xr.load_dataset(tmp_path / "out.nc", decode_cf=False)
     assert stored.variables["station"].ndim == 2  # as CF asks, names are spelt in characters
     assert stored.time.units_metadata == "leap_seconds: none"
+
+
+def test_a_zarr_store_holds_its_chunks_of_zeros(tmp_path):
+    flags = xr.Dataset({"present": ("station", [False, False, True])}).chunk(station=1)
+    sonocline.write(flags, tmp_path / "flags.zarr")
+    assert len(list(tmp_path.glob("flags.zarr/present/[0-9]"))) == 3

@@ -38,13 +38,15 @@ def write_netcdf(data: xr.Dataset, path: Path, description: str = "Writing") -> 
 def write_zarr(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
     """Write a Zarr store, in the format that every version of Zarr reads."""
     data = _as_cf(data)
+    # Integers and coordinates have no fill value, so a chunk of zeros left out would be undefined.
+    options: dict[str, Any] = {"mode": "w", "zarr_format": 2, "write_empty_chunks": True}
     if not is_lazy(data):
-        data.to_zarr(path, mode="w", zarr_format=2)
+        data.to_zarr(path, **options)
         return
     lazy = {name: v for name, v in data.variables.items() if v.chunks}
     for variable in lazy.values():  # Zarr's chunks are all of one size
         variable.data = variable.data.rechunk(variable.data.chunksize)
-    compute(data.to_zarr(path, mode="w", zarr_format=2, compute=False), description)
+    compute(data.to_zarr(path, compute=False, **options), description)
 
 
 def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> None:
