@@ -112,3 +112,13 @@ def test_a_thinned_grid_is_small_and_still_a_grid(rows, columns, most):
     assert sampling.is_grid(thin)
     assert thin.size <= most
     assert thin.size == grid.size or grid.size > most
+
+
+def test_a_thermocline_forecast_maps_the_width_of_its_interval(result):
+    layers = result("edges").isel(time=[7]).assign_attrs(level=0.8)
+    core = layers.core_depth
+    report = compose(layers.assign(core_depth_lower=core - 2, core_depth_upper=core + 3))
+    plate = report.plates["interval_width_map"]
+    (image,) = plate.draw(0)
+    assert "80% interval" in plate.title
+    assert image.get_array().mean() == pytest.approx(5)

@@ -17,6 +17,7 @@ from sonocline.report import style
 MAPS = {
     "rmse": "amp",
     "mae": "amp",
+    "width": "amp",
     "error": "balance",
     "bias": "balance",
     "anomaly": "balance",

@@ -21,7 +21,7 @@ FEATURES = {
 # The summary's sentences that finish the answer, that a table replaces, and that give further
 # figures. Any other is taken to bear on trust, so that a new warning is never tucked away.
 _SPEEDS, _SWATHS = r"^It is \d", r"^(Widest|Order )"
-_DETAILS = r"^(Surface duct|Sound channel|Depth excess|Absorption)"
+_DETAILS = r"^(The floor is|Surface duct|Sound channel|Depth excess|Absorption)"
 _TRACED = "Beams are traced to a flat floor, and refraction is the only error that is counted."
 
 

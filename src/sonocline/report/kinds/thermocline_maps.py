@@ -13,9 +13,13 @@ MOST_EDGES = 3
 def maps(shown: xr.Dataset, cline: str) -> dict[str, Plate]:
     """The main layer month by month."""
     inside = shown.present.where(shown.observed) if sampling.is_grid(shown) else None
+    if "core_depth_upper" in shown:
+        width = shown.core_depth_upper - shown.core_depth_lower
+        shown = shown.assign(interval_width=width.assign_attrs(units="m"))
     titles = {
         "probability": f"Chance of a {cline}",
         "core_depth": "Depth of the core",
+        "interval_width": f"The core's {100 * shown.attrs.get('level', 0.9):g}% interval",
         "strength": "Strength",
         "thickness": "Thickness",
         "mixed_layer_depth": "Mixed layer depth",
