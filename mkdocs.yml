@@ -50,7 +50,9 @@ plugins:
         python:
           paths: [src]
           options:
+            filters: ["!^_", "!^(checked|evaluate)$"]
             heading_level: 3
+            members_order: source
             separate_signature: true
             show_root_heading: true
             show_root_full_path: false
