@@ -17,6 +17,7 @@ import sonocline
 
 BOTTLES = np.array([1, 10, 20, 40, 60, 80, 100, 120, 140, 160, 200, 250, 300, 400, 500, 600, 700])
 SCHEDULES = {"bottle": np.r_[BOTTLES, 800:2001:200], "CTD": np.arange(2.0, 2001.0, 2.0)}
+READERS = (pd.read_csv, sonocline.read, sonocline.read_casts)
 
 
 def write_table(path: Path, rows: int, schedule: np.ndarray) -> None:
@@ -44,14 +45,11 @@ def write_table(path: Path, rows: int, schedule: np.ndarray) -> None:
     pd.DataFrame(table).to_csv(path, index=False)
 
 
-def seconds_for(read: Callable[[Path], object], path: Path, repeats: int) -> float:
-    """The quickest of some runs."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        read(path)
-        runs.append(time.perf_counter() - start)
-    return min(runs)
+def seconds_for(read: Callable[[Path], object], path: Path) -> float:
+    """The time of one run."""
+    start = time.perf_counter()
+    read(path)
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -62,11 +60,12 @@ def main() -> None:
         for rows in [int(float(text)) for text in sys.argv[1:]] or [10**6, 10**7]:
             for kind, schedule in SCHEDULES.items():
                 write_table(path, rows, schedule)
-                repeats = 3 if rows <= 10**6 else 1
-                peer = seconds_for(pd.read_csv, path, repeats)
+                # The readers take turns, so that all meet the same load; the quickest run counts.
+                rounds = range(7 if rows <= 10**6 else 2)
+                runs = [[seconds_for(read, path) for read in READERS] for _ in rounds]
+                peer, *ours = np.min(runs, axis=0)
                 line = f"{rows:>10,} {kind:6} rows: read_csv {peer:.2f} s"
-                for read in (sonocline.read, sonocline.read_casts):
-                    own = seconds_for(read, path, repeats)
+                for read, own in zip(READERS[1:], ours, strict=True):
                     line += f", {read.__name__} {own:.2f} s ({own / peer:.1f}×)"
                 print(line, flush=True)
 

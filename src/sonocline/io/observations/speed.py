@@ -1,5 +1,7 @@
 """Sound speed on `(cast, depth)`, where most cells are empty and many casts share a place."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -10,7 +12,7 @@ from sonocline.seawater.place import Place
 from sonocline.seawater.pointwise import in_blocks
 from sonocline.seawater.speed import FORMULAS
 
-BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 1_000_000
 
 
 def cast_speeds(casts: xr.Dataset, formula: str) -> xr.DataArray:
@@ -25,7 +27,9 @@ def cast_speeds(casts: xr.Dataset, formula: str) -> xr.DataArray:
     _, first, site = np.unique(lat + 1j * lon, return_index=True, return_inverse=True)
     speed, levels = np.full(temperature.shape, np.nan, np.float32), casts.sizes["depth"]
     step = 1 + BLOCK_CELLS // levels
-    for block in (slice(start, start + step) for start in range(0, len(speed), step)):
+
+    def fill(start: int) -> None:
+        block = slice(start, start + step)
         cell = np.flatnonzero(~np.isnan(temperature[block]))
         row = cell // levels
         spot, spots = pd.factorize(cell + (site[block][row] - row) * levels)
@@ -33,6 +37,9 @@ def cast_speeds(casts: xr.Dataset, formula: str) -> xr.DataArray:
         place = _place(casts, spots % levels, lat=lat[cast], lon=lon[cast])
         water = temperature[block].take(cell), salinity[block].take(cell)
         speed[block].put(cell, in_blocks(evaluate, *water, *(x[spot] for x in arguments(place))))
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(fill, range(0, len(speed), step)))
     return casts.temperature.copy(deep=False, data=speed)
 
 
