@@ -34,11 +34,11 @@ def model_class(name: str) -> type[Model]:
     except (ImportError, AttributeError, ValueError) as error:
         if path not in _NAMES:
             raise InputError(f"cannot import the model {name}: {error}") from error
-        if getattr(error, "name", None) != "torch":
+        if "sonocline.neural" not in path or not isinstance(error, ImportError):
             raise
         raise InputError(
-            f"the model {name} needs PyTorch: install the extra with "
-            "pip install '.[neural]' in sonocline's folder"
+            f"the model {name} needs PyTorch ({error}): install the extra sonocline[neural], "
+            "with pip install '.[neural]' in sonocline's folder"
         ) from None
     if not (isinstance(found, type) and issubclass(found, Model)):
         raise InputError(f"{name} is not a subclass of sonocline.Model")
