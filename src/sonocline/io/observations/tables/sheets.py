@@ -57,8 +57,7 @@ def read_sheets(path: Path, named: Mapping[str, str]) -> list[Sheet]:
                 stream.seek(0)
                 for _ in range(header.first_row):
                     stream.readline(LONGEST_LINE)
-                rows = [header.split(line) for line in head[header.first_row :][:200]]
-                sheets.append(_load(stream, header, rows, where))
+                sheets.append(_load(stream, header, head[header.first_row :], where))
     if not sheets:
         raise NotCastsError(f"{path} {_why_not(max(heads, key=len, default=[]), named)}")
     return sheets
@@ -99,7 +98,10 @@ def _decimal_mark(rows: list[list[str]], header: Header) -> str:
     return "," if marks.count(",") > marks.count(".") else "."
 
 
-def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: str) -> Sheet:
+def _load(stream: TextIO, header: Header, first_lines: list[str], where: str) -> Sheet:
+    first_rows = [header.split(line) for line in first_lines[:200]]
+    # Skipping spaces slows the parser by a third, so it is asked for only where there are some.
+    padded = any(f"{header.separator} " in header.separator + line for line in first_lines)
     decimal = _decimal_mark(first_rows, header)
     # As bytes, dates and names are never made into a million separate strings.
     text = {
@@ -120,7 +122,7 @@ def _load(stream: TextIO, header: Header, first_rows: list[list[str]], where: st
                 dtype=text,
                 decimal="." if decimal == header.separator else decimal,
                 na_values=list(GAPS),
-                skipinitialspace=True,
+                skipinitialspace=padded,
                 chunksize=CHUNK_ROWS,
             ):
                 for at, size in text.items():
