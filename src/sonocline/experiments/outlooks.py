@@ -31,7 +31,7 @@ def outlook(label: str, model: Model, training: xr.DataArray, rule: Definition, 
     def run(folder: Path) -> xr.Dataset:
         fitted = fit(training, resuming(model, folder), leads=LEADS, seed=seed)
         mean = fitted.predict(training).temperature.drop_vars("lead")
-        if type(model) is Climatology:  # real profiles, as in a backtest, and not draws
+        if type(model) is Climatology:  # the training years themselves, and not draws
             past = rule.main_layer(training)
             usual = past.present.where(past.observed).groupby("time.month").mean()
             probability = usual.sel(month=mean.time.dt.month).drop_vars("month")
