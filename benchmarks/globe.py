@@ -64,9 +64,8 @@ def main(folder: Path, cluster: bool) -> None:
         world, again = Path(work, "world.zarr"), Path(work, "again.zarr")
         run("forecast", reference, "forecast", folder, "-o", world)
         wet = xr.open_zarr(world).sound_speed[0].notnull().load()
-        print(
-            f"  {int(wet.sum()):,} wet cells, of which the tenth has {int(wet.sel(lon=slice(*TENTH)).sum()):,}"
-        )
+        cells, fewer = int(wet.sum()), int(wet.sel(lon=slice(*TENTH)).sum())
+        print(f"  {cells:,} wet cells, of which the tenth has {fewer:,}")
         run(
             "forecast, a tenth",
             reference,

@@ -3,6 +3,7 @@ from .acoustics.survey import depth_error as depth_error
 from .atlas.simulated import simulate as simulate
 from .errors import InputError as InputError
 from .errors import Notice as Notice
+from .experiments.reproduce import reproduce as reproduce
 from .io.fetch import fetch as fetch
 from .io.reader import read as read
 from .io.reader import read_casts as read_casts
@@ -25,4 +26,3 @@ from .workflows.inspect import inspect as inspect
 from .workflows.profile import profile as profile
 from .workflows.thermocline import thermocline_forecast as thermocline_forecast
 from .workflows.write import write as write
-from .experiments.reproduce import reproduce as reproduce
