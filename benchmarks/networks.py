@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 PLAIN = runpy.run_path(str(HERE.parent / "tests/neural/plain.py"))["sta_convlstm"]
 # The grid, months, batch, steps, and each peer: a grid for Keras, or None for plain PyTorch.
 CASES = {
-    "profile": ((1, 1, 58), 24, 16, 3, {"ConvLSTM2D": (58, 1), "ConvLSTM1D": (58,)}),
+    "profile": ((1, 1, 58), 24, 16, 5, {"ConvLSTM2D": (58, 1), "ConvLSTM1D": (58,)}),
     "keras-region": ((10, 10, 58), 4, 1, 1, {"ConvLSTM3D": (10, 10, 58)}),
     "region": ((10, 10, 58), 12, 2, 1, {"Conv3d": None}),
     "full": ((20, 20, 58), 24, 1, 1, {}),

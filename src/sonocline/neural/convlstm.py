@@ -36,7 +36,7 @@ class ConvLstmLayer(nn.Module):
 class _Recurrence(torch.autograd.Function):
     """The loop over months.
 
-    Autograd would keep twice the activations, and form a gradient for the kernel in each month.
+    Autograd would keep every intermediate, and form a gradient for the kernel in each month.
     Here that gradient is one convolution over all the months, after the loop.
     """
 
