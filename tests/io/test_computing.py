@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 import sonocline
 from sonocline import InputError
 from sonocline.atlas.simulated import write_boa
-from sonocline.io.computing import compute, connect
+from sonocline.io.computing import compute, connect, current_client
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,7 @@ def test_a_lost_worker_changes_nothing(cluster, red_noise, tmp_path):
 def test_a_malformed_address_is_one_line():
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         connect("nonsense://127.0.0.1:1")
+    assert current_client() is None
 
 
 def test_work_that_the_scheduler_cannot_load_is_an_error_and_no_hang(cluster):

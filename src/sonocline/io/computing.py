@@ -40,14 +40,13 @@ def current_client() -> Any:
 
 def connect(address: str) -> Any:
     """A client of the dask.distributed scheduler at `address`, for use in a `with` block."""
-    import dask
     from distributed import Client
 
-    before = dask.config.get("scheduler", None)
     try:
+        # A default client that fails to connect stays the default, so another one tries first.
+        Client(address, timeout=CONNECT_SECONDS, set_as_default=False).close()
         return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
-        dask.config.set(scheduler=before)  # a client makes itself the default before it connects
         raise InputError(
             f"no Dask scheduler answers at {address}: start one with `dask scheduler`, "
             "and give its address as tcp://HOST:PORT"
