@@ -29,5 +29,7 @@ def test_persistence_carries_the_last_observed_anomaly_over_a_gap(red_noise):
 
 
 def test_damped_recovers_a_planted_memory(red_noise):
-    slope = sonocline.fit(red_noise(months=6000, memory=0.8), "damped", leads=4).state().slope
-    assert slope.mean("depth").values == pytest.approx(0.8 ** np.arange(1, 5), abs=0.04)
+    slope = sonocline.fit(red_noise(months=2000, station="abc"), "damped", leads=4).state().slope
+    assert slope.mean(["depth", "station"]).values == pytest.approx(
+        0.8 ** np.arange(1, 5), abs=0.04
+    )

@@ -1,16 +1,15 @@
 """Download a public product into a folder that `read` takes."""
 
-import os
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pandas as pd
-import pooch
 
 from sonocline.conventions import month_number, parse_month
 from sonocline.errors import InputError, choose, notify
+from sonocline.io.cache import cache_folder
 from sonocline.io.download import download
 from sonocline.io.gridded.catalogue import spans
 from sonocline.progress import progress
@@ -86,8 +85,7 @@ def fetch(
     offer = choose(OFFERS, _SHORT_NAMES.get(name, name), "product")
     address = _checked(url or offer.url)
     months = _months(offer, start, end)
-    cache = cache or os.environ.get("SONOCLINE_CACHE") or pooch.os_cache("sonocline")
-    folder = Path(cache).expanduser() / offer.folder
+    folder = (Path(cache).expanduser() if cache else cache_folder()) / offer.folder
     folder.mkdir(parents=True, exist_ok=True)
 
     def local(file: str) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import netCDF4
-from xarray.backends.netCDF4_ import NETCDF4_PYTHON_LOCK
+from xarray.backends.locks import NETCDFC_LOCK
 
 from sonocline.errors import InputError
 from sonocline.io.archives import unpacked
@@ -29,7 +29,8 @@ def open_netcdf(path: Path, *, sparse: bool = False) -> Iterator[netCDF4.Dataset
     if not size:
         raise InputError(f"{path} is empty: download it again, or remove it")
     damaged = InputError(f"{path} is cut off, damaged or not NetCDF: download it again")
-    with NETCDF4_PYTHON_LOCK:
+    # Just one of its locks: older xarray takes several in no fixed order, which can deadlock.
+    with NETCDFC_LOCK:
         try:
             if is_broken(plain):
                 raise damaged

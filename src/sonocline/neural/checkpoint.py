@@ -2,7 +2,6 @@
 
 import atexit
 import hashlib
-import os
 import time
 from importlib.metadata import version
 from os import PathLike
@@ -11,12 +10,12 @@ from typing import Self
 from zipfile import BadZipFile
 
 import numpy as np
-import pooch
 import torch
 from torch import Tensor
 
 from sonocline.errors import InputError, notify
 from sonocline.io.atomic import replacing
+from sonocline.io.cache import cache_folder
 
 SAVE_SECONDS = 2.0
 SAVING_SHARE = 0.03  # of the training time, at most
@@ -48,9 +47,7 @@ class Checkpoint:
 
     def __init__(self, folder: str | PathLike[str] | None, name: str) -> None:
         self.kept = folder is not None
-        cache = Path(
-            os.environ.get("SONOCLINE_CACHE") or pooch.os_cache("sonocline"), "checkpoints"
-        )
+        cache = cache_folder() / "checkpoints"
         self.path = Path(folder or cache).expanduser() / f"{name}.npz"
         self.due = time.monotonic() + SAVE_SECONDS
         if self.kept:

@@ -44,7 +44,7 @@ def pointwise(formula: Callable[..., Floats], attrs: dict[str, str], **inputs: V
     simulated if an input was.
     """
     inputs = {
-        name: value.to_numpy(na_value=np.nan) if isinstance(value, pd.Series) else value
+        name: value.to_numpy(float, na_value=np.nan) if isinstance(value, pd.Series) else value
         for name, value in inputs.items()
         if value is not None
     }
