@@ -1,5 +1,7 @@
 """The `sonocline` command. Each subcommand is a function in a module of the same name."""
 
+import atexit
+import gc
 import importlib
 import signal
 import sys
@@ -27,6 +29,11 @@ COMMANDS = (
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run one command, and exit. A user's mistake gives one line and no traceback."""
+    if arguments is None:
+        # The process is ours. Searching the libraries' objects for cycles, as they are imported
+        # and again on exit, would take a fifth of a small forecast's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if threading.current_thread() is threading.main_thread():
         # Unwind when told to stop, so that drafts and scratch files are removed.

@@ -7,6 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import xarray as xr
 
 from sonocline.conventions import with_attributes
@@ -66,10 +68,19 @@ def write_csv(data: xr.Dataset, path: Path, description: str = "Writing") -> Non
     table = table.assign(
         **{k: data.attrs[k] for k in CSV_ATTRIBUTES if k in data.attrs and k not in table}
     )
-    for name in table.select_dtypes(["object", "string"]):
-        # A spreadsheet would run text that starts like a formula.
-        table[name] = table[name].astype("string").str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
+    for name, column in table.items():
+        if name not in data.data_vars or column.dtype.kind == "O":
+            table[name] = _spelt(column)
     table.to_csv(path, index=False)
+
+
+def _spelt(column: pd.Series) -> np.ndarray:
+    """A column as text, each of its few distinct values being spelt out only once."""
+    codes, distinct = pd.factorize(column)
+    text = pd.Series(distinct).astype(str)
+    if column.dtype.kind == "O":  # a spreadsheet would run text that starts like a formula
+        text = text.str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
+    return text.reindex(codes).to_numpy(object)
 
 
 def require_rows(rows: int) -> None:

@@ -42,6 +42,7 @@ def backtest(
     seed: int = 0,
     variable: str | None = None,
     thermocline: bool = False,
+    cell_intervals: bool = True,
     **settings: Any,
 ) -> xr.Dataset:
     """Score models over rolling origins, always beside climatology and damped persistence.
@@ -59,6 +60,7 @@ def backtest(
         seed: As for `fit`.
         variable: Which variable of a Dataset to score; sound speed by default.
         thermocline: Also score the thermocline of the forecasts, of temperature by default.
+        cell_intervals: Bootstrap each cell's skill too, which takes most of the time on a grid.
         **settings: Given to each model that has a setting of that name.
 
     Returns:
@@ -77,7 +79,7 @@ def backtest(
     (series,) = in_tiles(history).values()
     origins = np.arange(start, len(series))
     fitted = {name: fit(series[:start], m, leads=leads, seed=seed) for name, m in chosen.items()}
-    finish = partial(_score_batch, origins=origins, level=level)
+    finish = partial(_score_batch, origins=origins, level=level, bootstrap=cell_intervals)
     parts = [each.evaluate(series, origins, finish, weight=3) for each in fitted.values()]
     total = settled(xr.concat(parts, "model"), "Backtesting").assign_coords(model=list(fitted))
 
@@ -152,6 +154,7 @@ def _score_batch(
     error: xr.Dataset,
     origins: Integers,
     level: float,
+    bootstrap: bool,
 ) -> xr.Dataset:
     leads, training = mean.shape[1], history[: origins[0]]
     truth = verifying(history.values, origins, leads)
@@ -171,7 +174,8 @@ def _score_batch(
     )
     result = xr.Dataset({name: (cell, values) for name, values in total.items()})
     ours, *references = (np.where(scored, f - truth, 0) ** 2 for f in (mean, normal, damped))
-    result["skill"] = (("reference", "end", *cell), [skill(ours, theirs) for theirs in references])
+    skills = [skill(ours, theirs, bootstrap) for theirs in references]
+    result["skill"] = (("reference", "end", *cell), skills)
     result["by_origin"] = (("origin", "lead", "station"), ours.sum(2))
     return result
 

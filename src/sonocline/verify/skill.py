@@ -16,25 +16,28 @@ BLOCK_MONTHS = 12
 CONFIDENCE = 0.9
 
 
-def skill(squared: Floats, reference: Floats) -> Floats:
+def skill(squared: Floats, reference: Floats, bootstrap: bool = True) -> Floats:
     """`1 - MSE / MSE of the reference`, and the two ends of its interval, along a new first axis.
 
     Args:
         squared: Squared errors on `(origin, lead, ...)`, and 0 where there is nothing to score.
         reference: The same for the reference forecast.
+        bootstrap: If false, the ends are left as NaN.
     """
     origins, leads, *cells = squared.shape
     result = np.full((3, leads, *cells), np.nan, np.float32)
     for lead in range(min(leads, origins)):
         checked = origins - lead  # later origins forecast past the end of the record
-        weights = np.vstack([np.ones(checked, np.float32), resamples(checked)]).T
+        weights = np.ones((1, checked), np.float32)
+        if resampled := bootstrap and checked >= 4:
+            weights = np.vstack([weights, resamples(checked)])
         ours, theirs = (
-            np.moveaxis(x[:checked, lead], 0, -1) @ weights for x in (squared, reference)
+            np.tensordot(x[:checked, lead], weights, (0, 1)) for x in (squared, reference)
         )
         ratios = ours / np.where(theirs > 0, theirs, np.nan)
         ratio = ratios[..., 0]
         result[0, lead] = 1 - ratio
-        if checked >= 4:
+        if resampled:
             reach = _ends(ratios[..., 1:])[::-1] / np.where(ratio > 0, ratio, 1)
             result[1:, lead] = 1 - ratio * reach ** _widening(checked)
     return result

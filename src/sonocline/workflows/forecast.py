@@ -141,7 +141,9 @@ def _with_held_back_scores(
         series = compute(series, "Sampling")
     try:
         series = series.assign_attrs(history.attrs)  # for `test_from`
-        scores = backtest(series, fitted.model, leads=fitted.leads, level=level, seed=seed)
+        scores = backtest(
+            series, fitted.model, leads=fitted.leads, level=level, seed=seed, cell_intervals=False
+        )
     except InputError:  # the whole history could be fitted, but not its early part alone
         return fitted
     return FittedModel(fitted.model, fitted.dataset.assign_attrs(held_back=brief(scores) + note))
