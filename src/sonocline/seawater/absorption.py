@@ -38,10 +38,6 @@ def absorption(
     return loss.rename("absorption") if isinstance(loss, xr.DataArray) else loss
 
 
-def _exp10(power: Floats) -> Floats:
-    return np.exp(np.log(10) * power)  # several times as fast as 10 ** power
-
-
 def _francois_garrison(
     temperature: Floats, salinity: Floats, depth: Floats, frequency: Floats, ph: Floats
 ) -> Floats:
@@ -51,9 +47,9 @@ def _francois_garrison(
     def relaxation(f0: Floats) -> Floats:
         return f0 * khz**2 / np.maximum(f0**2 + khz**2, 1e-30)  # both are 0 for 0 Hz in a lake
 
-    boric_khz = 2.8 * np.sqrt(salinity / 35) * _exp10(4 - 1245 / kelvin)
-    boric = 8.86 / speed * _exp10(0.78 * ph - 5)
-    sulphate_khz = 8.17 * _exp10(8 - 1990 / kelvin) / (1 + 0.0018 * (salinity - 35))
+    boric_khz = 2.8 * np.sqrt(salinity / 35) * 10 ** (4 - 1245 / kelvin)
+    boric = 8.86 / speed * 10 ** (0.78 * ph - 5)
+    sulphate_khz = 8.17 * 10 ** (8 - 1990 / kelvin) / (1 + 0.0018 * (salinity - 35))
     sulphate = 21.44 * salinity / speed * (1 + 0.025 * temperature)
     water = np.where(
         temperature <= 20,
