@@ -61,8 +61,7 @@ def forecast(
     require_level(level)
     if save_model:
         check_target(save_model)
-    if isinstance(model, str | PathLike) and is_model_file(model):
-        model = load(model)
+    model = load_if_file(model)
     if isinstance(model, FittedModel):
         variable = variable or model.variables
     history = as_history(pick(data, variable, "sound_speed"))
@@ -100,8 +99,7 @@ def fitted_model(
     **settings: Any,
 ) -> FittedModel:
     """Fit `model` for `months`; or, if it is fitted or a model file, check that it reaches them."""
-    if isinstance(model, str | PathLike) and is_model_file(model):
-        model = load(model)
+    model = load_if_file(model)
     if not isinstance(model, FittedModel):
         name = model if isinstance(model, Model) else str(model)
         return fit(history, name, leads=12 if months is None else months, seed=seed, **settings)
@@ -114,7 +112,14 @@ def fitted_model(
     return model
 
 
-def is_model_file(model: str | PathLike[str]) -> bool:
+def load_if_file(
+    model: str | PathLike[str] | Model | FittedModel,
+) -> str | PathLike[str] | Model | FittedModel:
+    """The fitted model in a model file; anything else as it is."""
+    return load(model) if isinstance(model, str | PathLike) and _is_model_file(model) else model
+
+
+def _is_model_file(model: str | PathLike[str]) -> bool:
     """Whether `--model` names a file, rather than a model or a class."""
     text = str(model)
     if isinstance(model, str) and text.lower() in MODELS:

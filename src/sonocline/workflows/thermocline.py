@@ -21,7 +21,6 @@ from sonocline.io.sources import Source, find_files
 from sonocline.models.base import Model
 from sonocline.models.checks import require_level, require_whole
 from sonocline.models.fitted import MOST_DRAWS, FittedModel
-from sonocline.models.storage import load
 from sonocline.stratification import refinement
 from sonocline.stratification.boundary import is_map, with_extent
 from sonocline.stratification.ensemble import LIKELY, consensus
@@ -29,7 +28,7 @@ from sonocline.stratification.futures import layers_of_futures
 from sonocline.stratification.mixed_layer import mixed_layer_depth
 from sonocline.stratification.thermocline import SCORED, Definition, definition, thermocline
 from sonocline.stratification.variables import select
-from sonocline.workflows.forecast import fitted_model, is_model_file
+from sonocline.workflows.forecast import fitted_model, load_if_file
 from sonocline.workflows.thermocline_summary import summarise
 
 # The spacing in depth that goes with a refinement in latitude and longitude, unless one is given.
@@ -123,8 +122,7 @@ def thermocline_forecast(
     """
     require_level(level)
     require_whole(draws, "the number of draws", 1, MOST_DRAWS)
-    if isinstance(model, str | PathLike) and is_model_file(model):
-        model = load(model)
+    model = load_if_file(model)
     if isinstance(model, FittedModel) and "temperature" not in model.variables:
         variable = variable or model.variables[0]
     values = select(data, variable)
